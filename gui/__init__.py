@@ -1,0 +1,1 @@
+"""The window. It paints what the model layer computes."""

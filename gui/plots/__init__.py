@@ -1,0 +1,1 @@
+"""One pyqtgraph widget a file, on a shared base."""

@@ -1,0 +1,32 @@
+"""The command line. It loads little until the workers are starting, so that their imports and its own overlap."""
+
+import io
+import sys
+from contextlib import ExitStack
+
+from model.cli.arguments import parser
+from model.errors import InputError
+from model.experiment.pool import Pool
+
+
+def main(argv: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    arguments = parser().parse_args(argv)
+    try:
+        with ExitStack() as stack:
+            pool = None if arguments.command == "inspect" else stack.enter_context(Pool(arguments.jobs))
+            from model.cli import commands
+
+            if pool is None:
+                return commands.inspect(arguments)
+            return (commands.run if arguments.command == "run" else commands.predict)(arguments, pool)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("There is not enough memory for this table. Close other programs, or use a part of it.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,128 @@
+"""The commands and their options."""
+
+import argparse
+from pathlib import Path
+
+from model import VERSION
+
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def wants_command_line(argv: list[str]) -> bool:
+    """The window takes one file at most."""
+    return len(argv) > 1 or any(word in ("inspect", "run", "predict") or word.startswith("-") for word in argv)
+
+
+def parser() -> argparse.ArgumentParser:
+    main = argparse.ArgumentParser(
+        "tenfold",
+        description="Compare classifiers on a table. Without a command, `tenfold [FILE]` opens the window.",
+        epilog="COL is a column's name, or its position from 1.",
+    )
+    main.add_argument("--version", action="version", version=f"Tenfold {VERSION}")
+    commands = main.add_subparsers(dest="command", required=True)
+
+    inspect = commands.add_parser("inspect", help="show how a file is read, and the data check")
+    inspect.add_argument("data", type=Path, metavar="DATA")
+    inspect.add_argument("--target", metavar="COL", help="the column to predict")
+    inspect.add_argument("--out", type=Path, metavar="DIR", help="write columns.csv, findings.csv and settings.csv")
+
+    run = commands.add_parser("run", help="compare classifiers, print the result and write reports")
+    run.add_argument("data", type=Path, metavar="DATA")
+    run.add_argument("--target", metavar="COL", required=True, help="the column to predict")
+    run.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder for the reports")
+    _add_classifiers(run)
+    _add_validation(run)
+    _add_reports(run)
+
+    predict = commands.add_parser("predict", help="classify new rows with a saved project")
+    predict.add_argument("project", type=Path, metavar="PROJECT")
+    predict.add_argument("data", type=Path, metavar="NEW")
+    predict.add_argument("--out", type=Path, metavar="FILE", required=True, help="the CSV file to write")
+    predict.add_argument("--classifier", metavar="KEY", help="default: the project's chosen one, or its best")
+    predict.set_defaults(jobs=1)
+
+    for command in (inspect, run):
+        _add_columns(command)
+    for command in (inspect, run, predict):
+        command.add_argument("--semicolons", action="store_true", help="write CSV with semicolons and decimal commas")
+        _add_reading(command)
+    return main
+
+
+def _add_classifiers(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("classifiers").add_argument
+    add("--classifiers", metavar="A,B", help="keys such as logistic,knn,forest; default: the standard eight")
+    add("--set", action="append", default=[], metavar="knn.k=3", help="a classifier's setting; repeatable")
+    add("--tune", action="store_true", help="add a tuned twin of each classifier")
+    add("--trials", type=int, default=20, metavar="N", help="settings that tuning tries (default 20)")
+    add("--weights", action="store_true", help="let every class count equally in training")
+    add("--best-columns", type=_at_least_one, default=0, metavar="N", help="use the N best columns of each fold")
+    add("--metric", metavar="KEY", help="rank by this metric; default: accuracy, or auc with uneven classes")
+    add("--jobs", type=_at_least_one, metavar="N", help="worker processes; default: one for each core")
+    goal = command.add_argument_group("threshold, with two classes").add_mutually_exclusive_group().add_argument
+    goal("--threshold", type=float, metavar="P", help="predict the positive class from this probability up")
+    goal("--recall", type=float, metavar="SHARE", help="choose the threshold that finds this share of cases")
+    goal("--precision", type=float, metavar="SHARE", help="choose the threshold at which this share of alarms is right")
+    goal("--cost", type=float, metavar="RATIO", help="choose the cheapest threshold, a miss costing RATIO false alarms")
+
+
+def _add_validation(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("validation")
+    scheme = group.add_mutually_exclusive_group().add_argument
+    scheme("--folds", type=_folds, metavar="N|loo", help="folds (default 10), or loo to leave one out")
+    scheme("--holdout", type=float, metavar="SHARE", help="test once, on this share of the rows")
+    scheme("--test", type=Path, metavar="FILE", help="test on a separate file")
+    group.add_argument("--repeats", type=int, default=1, metavar="N", help="deal the folds N times")
+    group.add_argument("--seed", type=int, default=0, metavar="N", help="decides all that is random (default 0)")
+
+
+def _add_reports(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("further reports").add_argument
+    add("--explain", action="store_true", help="importance, effects, coefficients, rules and mistakes")
+    add("--curves", action="store_true", help="thresholds, calibration, and learning and setting curves")
+    add("--boundary", nargs=2, metavar="COL", help="the best classifier's decision regions on two columns")
+    add("--why", type=_at_least_one, metavar="ROW", help="why the best classifier classed this row as it did")
+    add("--xlsx", action="store_true", help="also write report.xlsx")
+    add("--html", action="store_true", help="also write report.html (the window's has plots too)")
+    add("--save", type=Path, metavar="PROJECT", help="also write the project file")
+
+
+def _add_columns(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("columns and classes")
+    group.add_argument("--positive", metavar="CLASS", help="the class to look for")
+    group.add_argument("--group", metavar="COL", help="keep rows with the same value in one fold")
+    group.add_argument("--time", metavar="COL", help="test each period on earlier ones only")
+    group.add_argument("--split-copies", action="store_true", help="let identical rows fall in different folds")
+    for option, metavar, text in (
+        ("--use", "COL", "use a column that the data check would not"),
+        ("--ignore", "COL", "do not use a column"),
+        ("--kind", "COL=KIND", "read a column as number, category, date or text"),
+        ("--cut", "COL=A,B", "cut a number into classes at these values"),
+        ("--missing-in", "COL=VALUE", "take a value as missing in one column"),
+        ("--fill", "COL=WAY", "fill missing numbers with the median, mean or zero"),
+        ("--rename", "OLD=NEW", "rename a class; classes with one name are merged"),
+        ("--leave-out", "CLASS", "leave out a class"),
+    ):
+        group.add_argument(option, action="append", default=[], metavar=metavar, help=f"{text}; repeatable")
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("reading, where Tenfold's own choice is wrong").add_argument
+    add("--sheet", metavar="NAME", help="default: the one with the largest table")
+    add("--header-row", type=int, metavar="N", help="the row of column names, from 1; 0 for none")
+    add("--separator", type=lambda text: _SEPARATORS.get(text, text), metavar="CHAR", help="such as ; or tab")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
+    add("--dates", choices=("dmy", "mdy"), help="whether 01/02/2024 has the day or the month first")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add("--missing", action="append", default=[], metavar="TEXT", help="also means a missing value; repeatable")
+
+
+def _at_least_one(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {text!r}")
+    return int(text)
+
+
+def _folds(text: str) -> int | str:
+    return text if text == "loo" else _at_least_one(text)

@@ -1,0 +1,127 @@
+"""From options to a recipe."""
+
+import math
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from model.data.edits import edited_column
+from model.data.table import Table
+from model.errors import InputError
+from model.learn.catalogue import entry, with_tuned
+from model.recipe import BASELINE, Choice, ColumnEdit, Reading, Recipe, Threshold, Validation
+from model.words import listed, quoted
+
+
+def reading_of(options: Namespace) -> Reading:
+    chosen = {field: getattr(options, field) for field in Reading.__struct_fields__}
+    return Reading(**chosen).but(missing=tuple(options.missing))
+
+
+def table_recipe(options: Namespace, table: Table) -> Recipe:
+    """The choices that `inspect` and `run` share."""
+    target = table.find(options.target) if options.target is not None else None
+    recipe = Recipe(
+        reading_of(options), target=target, positive=options.positive, copies_together=not options.split_copies
+    )
+    roles: dict[Any, list[str]] = {"feature": options.use, "ignored": options.ignore}
+    roles |= {role: [name] for role, name in (("group", options.group), ("time", options.time)) if name}
+    for role, wanted in roles.items():
+        for name in map(table.find, wanted):
+            if name == target or recipe.column(name).role not in (None, role):
+                raise InputError(f"{quoted(name)} is given two roles. A column can have only one.")
+            recipe = recipe.with_role([name], role)
+    for name, kind in _by_column(options.kind, table, "--kind", ("number", "category", "date", "text")):
+        recipe = recipe.with_columns([name], kind=kind)
+    for name, way in _by_column(options.fill, table, "--fill", ("median", "mean", "zero")):
+        recipe = recipe.with_columns([name], fill=way)
+    for name, value in _by_column(options.missing_in, table, "--missing-in"):
+        recipe = recipe.with_columns([name], missing=(*recipe.column(name).missing, value))
+    for name, cuts in _by_column(options.cut, table, "--cut"):
+        recipe = recipe.with_columns([name], cuts=_numbers(cuts))
+    return _with_class_edits(recipe, options, table) if options.rename or options.leave_out else recipe
+
+
+def _with_class_edits(recipe: Recipe, options: Namespace, table: Table) -> Recipe:
+    if recipe.target is None:
+        raise InputError("--rename and --leave-out need --target.")
+    column, edit = table[recipe.target], recipe.column(recipe.target)
+
+    def check(names: Sequence[str], edit: ColumnEdit) -> None:
+        levels = edited_column(column, edit, table.style, as_classes=True).levels
+        for name in names:
+            if name not in levels:
+                raise InputError(
+                    f"{quoted(column.name)} has no class {quoted(name)}. Its classes are {listed(map(quoted, levels), 12)}."
+                )
+
+    renames = tuple(_pair(text, "--rename") for text in options.rename)
+    check([old for old, _ in renames], edit)
+    check(options.leave_out, edit.but(renames=renames))
+    return recipe.with_columns([column.name], renames=renames).but(left_out_classes=tuple(options.leave_out))
+
+
+def run_recipe(options: Namespace, table: Table) -> Recipe:
+    validation = Validation(repeats=options.repeats, seed=options.seed)
+    if options.holdout is not None:
+        validation = validation.but(scheme="holdout", holdout=options.holdout)
+    elif options.folds is not None:
+        validation = validation.but(scheme="loo") if options.folds == "loo" else validation.but(folds=options.folds)
+    if options.repeats != 1 and (validation.scheme != "folds" or options.test):
+        raise InputError("--repeats deals folds anew, so it cannot go with --holdout, --test or --folds loo.")
+    if options.time and options.test:
+        raise InputError("--time and --test are two ways to choose the test rows. Give one of them.")
+    goals: dict[Any, float | None] = {"fixed": options.threshold, "recall": options.recall}
+    goals |= {"precision": options.precision, "cost": options.cost}
+    recipe = table_recipe(options, table).but(
+        validation=validation,
+        class_weights=options.weights,
+        best_columns=options.best_columns,
+        trials=options.trials,
+        metric=options.metric,
+        threshold=next((Threshold(rule, value) for rule, value in goals.items() if value is not None), None),
+    )
+    if options.classifiers is not None:
+        recipe = recipe.but(classifiers=())
+        for key in filter(None, map(str.strip, options.classifiers.split(","))):
+            if key != BASELINE:
+                recipe = recipe.with_copy_of(Choice(entry(key.partition("#")[0]).key))
+    for text in options.set:
+        recipe = _with_setting(recipe, text)
+    return with_tuned(recipe) if options.tune else recipe
+
+
+def _with_setting(recipe: Recipe, text: str) -> Recipe:
+    path, value = _pair(text, "--set")
+    name, _, key = path.partition(".")
+    choices = {choice.name: choice for choice in recipe.classifiers}
+    if name not in choices:
+        raise InputError(f"--set {text} names no chosen classifier. Those are {listed(choices, 20)}.")
+    choice = choices[name]
+    choices[name] = choice.but(settings=choice.settings | {key: entry(choice.key).complete({key: value})[key]})
+    return recipe.but(classifiers=tuple(choices.values()))
+
+
+def _pair(text: str, option: str) -> tuple[str, str]:
+    left, _, right = text.rpartition("=")
+    if not left or not right:
+        raise InputError(f"{option} needs two parts with = between them, not {text!r}.")
+    return left, right
+
+
+def _by_column(texts: list[str], table: Table, option: str, allowed: Sequence[str] = ()) -> Iterator[tuple[str, str]]:
+    for text in texts:
+        name, value = _pair(text, option)
+        if allowed and value not in allowed:
+            raise InputError(f"{option} takes one of {listed(allowed)}, not {value!r}.")
+        yield table.find(name), value
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    try:
+        numbers = tuple(map(float, text.split(",")))
+    except ValueError:
+        numbers = (math.nan,)
+    if not all(map(math.isfinite, numbers)):
+        raise InputError(f"--cut takes numbers with commas between them, such as 50,70, not {text!r}.")
+    return numbers

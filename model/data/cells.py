@@ -1,0 +1,67 @@
+"""A file's cells as text, before anything is decided about their meaning."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from model.recipe import Frozen, Kind, Role
+
+Texts: TypeAlias = pa.Array | pa.ChunkedArray
+
+
+class Origin(Frozen, frozen=True):
+    """Where a table came from, and how it was read."""
+
+    name: str
+    format: str
+    path: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    separator: str | None = None
+    encoding: str | None = None
+    has_header: bool = True
+    header_row: int | None = None
+    notes: tuple[str, ...] = ()  # Lines that were set aside, as sentences.
+    kinds: dict[str, Kind] = {}  # noqa: RUF012 - what the file itself declares
+    roles: dict[str, Role] = {}  # noqa: RUF012
+
+
+@dataclass(frozen=True)
+class Cells:
+    origin: Origin
+    names: list[str]
+    columns: list[Texts]
+
+
+def as_texts(values: Iterable[str]) -> pa.Array:
+    return pa.array(values, pa.string())
+
+
+def as_text(column: Texts) -> Texts:
+    """A typed column as text that reads back as the same values."""
+    if pa.types.is_nested(column.type):
+        column = pa.array([None if cell is None else str(cell) for cell in column.to_pylist()], pa.string())
+    elif pa.types.is_timestamp(column.type):
+        seconds = pc.cast(column, pa.timestamp("s"), safe=False).cast(pa.string())
+        return pc.replace_substring(seconds, " 00:00:00", "").fill_null("")
+    return column.cast(pa.string()).fill_null("")
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    result: dict[str, None] = {}
+    for position, raw in enumerate(names, 1):
+        name = stem = " ".join(raw.split()) or f"column_{position}"
+        copy = 1
+        while name in result:
+            copy += 1
+            name = f"{stem} ({copy})"
+        result[name] = None
+    return list(result)
+
+
+def name_key(name: str) -> str:
+    """Names match whatever their case and spacing."""
+    return " ".join(name.split()).casefold()

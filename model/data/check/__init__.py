@@ -1,0 +1,1 @@
+"""The data check: what would make a score wrong, and the default that prevents it."""

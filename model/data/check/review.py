@@ -1,0 +1,140 @@
+"""The whole data check: roles for the columns, groups for the rows, and findings for the user."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from model.data.check import notes, roles, signs
+from model.data.check.copies import find_copies, joined
+from model.data.check.finding import Finding, Remedy
+from model.data.column import Column
+from model.data.table import Table
+from model.data.target import Target, read_target
+from model.errors import InputError
+from model.recipe import Recipe, Role
+from model.watch import Watch
+from model.words import capitalised, counted, quoted
+
+# An edit of one column should not cost a second look at twenty thousand others.
+_suspicions: WeakKeyDictionary[Column, tuple[int, roles.Suspicion | None]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    roles: dict[str, Role]
+    reasons: dict[str, str]
+    findings: list[Finding]
+    target: Target | None = None
+    groups: np.ndarray | None = None  # For the target's rows.
+    problem: InputError | None = None  # Why there is no target.
+
+    def named(self, role: Role) -> list[str]:
+        return [name for name, own in self.roles.items() if own == role]
+
+
+def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
+    """`table` has the recipe's edits applied."""
+    watch = watch or Watch()
+    findings = [Finding("reading", "note", "", "left out", note) for note in table.origin.notes]
+    target, problem = None, None
+    try:
+        target = _target(table, recipe, findings)
+    except InputError as error:
+        problem = error
+    suspicions = _suspect_all(table, recipe, target, watch)
+    chosen: dict[str, Role] = {}
+    reasons = {}
+    for column in table.columns:
+        name, suspicion = column.name, suspicions.get(column.name)
+        declared: Role | None = "ignored" if table.origin.roles.get(name) == "ignored" else None
+        own: Role | None = "target" if name == recipe.target else recipe.column(name).role
+        chosen[name] = role = own or declared or (suspicion.role if suspicion else "feature")
+        if suspicion:
+            findings.append(roles.finding(name, suspicion, role))
+        if own not in (None, "target"):
+            reasons[name] = "Your choice"
+        elif suspicion or (declared and not own):
+            reasons[name] = capitalised(suspicion.reason) if suspicion else "The file marks it as no feature"
+        if role != "ignored":
+            findings += notes.about_cells(column, recipe)
+    groups = None
+    if target is not None:
+        findings += notes.about_classes(target, recipe)
+        groups = _groups(table, recipe, chosen, target, findings)
+    findings.sort(key=lambda finding: finding.severity != "warning")
+    return Review(chosen, reasons, findings, target, groups, problem)
+
+
+def _target(table: Table, recipe: Recipe, findings: list[Finding]) -> Target:
+    if recipe.target is None:
+        raise InputError("Choose the column to predict.")
+    usable = None
+    for name, edit in recipe.columns.items():
+        if edit.role == "time" and name != recipe.target:
+            if table[name].has_levels:
+                raise InputError(
+                    f"{quoted(name)} holds neither dates nor numbers, so it cannot order the rows in time. "
+                    "Choose another column."
+                )
+            usable = ~table[name].is_missing
+            findings += notes.about_missing(table[name], "missing_time")
+    target = read_target(table[recipe.target], recipe, usable)
+    findings += notes.about_missing(table[recipe.target], "missing_target")
+    return target
+
+
+def _suspect_all(table: Table, recipe: Recipe, target: Target | None, watch: Watch) -> dict[str, roles.Suspicion]:
+    key = hash((target.name, target.rows.tobytes(), target.classes.tobytes())) if target else 0
+    found = {}
+    for position, column in enumerate(table.columns):
+        watch.step(position / len(table.columns), "Checking the data")
+        if column.name == recipe.target:
+            continue
+        known = _suspicions.get(column)
+        if known is None or known[0] != key:
+            known = _suspicions[column] = key, roles.suspect(column, target)
+        if known[1]:
+            found[column.name] = known[1]
+    if target is not None and not any(suspicion.role == "group" for suspicion in found.values()):
+        for name in [name for name, suspicion in found.items() if suspicion.kind == "identifier"]:
+            stems = signs.stems(table[name], target.rows)
+            if stems is not None and signs.are_subjects(stems, typical_rows=2):
+                subjects = counted(stems.max() + 1, "subject")
+                found[name] = roles.subjects(f"starts alike in several rows, which seem to come from {subjects}")
+                break
+    return _with_one_group(found, table, recipe)
+
+
+def _with_one_group(found: dict[str, roles.Suspicion], table: Table, recipe: Recipe) -> dict[str, roles.Suspicion]:
+    """Rows can be grouped in one way only: by the user's column, else by the one that most looks like people."""
+    candidates = [name for name, suspicion in found.items() if suspicion.role == "group"]
+    best = [name for name, edit in recipe.columns.items() if edit.role == "group" and name != recipe.target]
+    best += sorted(candidates, key=lambda name: (not signs.named_like_subject(name), table[name].distinct))
+    other = roles.Suspicion("identifier", "ignored", "labels groups of rows, and another column already groups them")
+    return found | {name: other for name in candidates if name != best[0]}
+
+
+def _groups(
+    table: Table, recipe: Recipe, chosen: dict[str, Role], target: Target, findings: list[Finding]
+) -> np.ndarray | None:
+    by_column = next((roles.group_codes(table[name], target.rows) for name in chosen if chosen[name] == "group"), None)
+    features = [table[name] for name in chosen if chosen[name] == "feature"]
+    copies = find_copies(features, target.rows, recipe.validation.folds) if features else None
+    if copies is None:
+        return by_column
+    groups = joined(by_column, copies)
+    # Copies that chain most subjects together are common answers, not copies.
+    if by_column is not None and groups is not None and 2 * groups.max() < by_column.max():
+        return by_column
+    together = recipe.copies_together
+    message = (
+        f"{counted(len(copies) - copies.max() - 1, 'row')} repeat another row exactly. A model tested on a copy of a "
+        "row that it learned would look better than it is. "
+        + ("Copies stay in one fold." if together else "By your choice, copies may fall in different folds.")
+    )
+    remedy = Remedy(
+        "Treat them as unrelated" if together else "Keep them together", None, {"copies_together": not together}
+    )
+    findings.append(Finding("copied_rows", "warning", "", "grouped" if together else "kept", message, (remedy,)))
+    return groups if together else by_column

@@ -1,0 +1,141 @@
+"""The signs by which one column gives itself away. The bounds are those of docs/method.md."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from model.data.column import Column
+from model.data.target import name_words
+
+MOST_RESTATING_LEVELS = 20
+_ID_WORDS = {"id", "uuid", "guid", "identifier", "mrn", "pid", "uid"}
+_NUMBER_WORDS = {"no", "nr", "number", "num", "code", "name", "key", "index", "ref"}
+_SUBJECTS = {"patient", "subject", "subj", "speaker", "customer", "participant", "person", "user", "client", "donor"}
+_SUBJECTS |= {"individual", "animal", "mouse", "student", "pupil", "household", "respondent", "employee", "member"}
+_SUBJECTS |= {"proband", "volunteer", "author", "writer", "player", "account", "child", "specimen", "rat", "pt"}
+
+
+def named_like_subject(name: str) -> bool:
+    """`patient` and `Speaker Number` are; `patient_age` and `number_of_children` are not."""
+    words = [re.sub(r"(?<=\w{4})id$", "", word) for word in name_words(name)]
+    return bool(words) and words[0] in _SUBJECTS and set(words[1:]) <= _ID_WORDS | _NUMBER_WORDS
+
+
+def named_like_id(name: str) -> bool:
+    words = name_words(name)
+    numbered = len(words) > 1 and words[-1] in ("no", "nr", "number", "code")
+    return numbered or says_id(name)
+
+
+def says_id(name: str) -> bool:
+    words = name_words(name)
+    return bool(_ID_WORDS & {*words[:1], *words[-1:]}) or named_like_subject(name)
+
+
+def can_label(column: Column) -> bool:
+    """Only text and whole numbers label things. Fractions and dates measure them."""
+    if column.kind != "number":
+        return column.has_levels
+    return not np.any(column.values[:20] % 1 > 0) and not np.any(column.values % 1 > 0)
+
+
+def is_identifier(column: Column) -> bool:
+    filled = len(column) - column.missing_count
+    if column.distinct < 0.95 * filled or filled < 5 or 2 * filled < len(column) or not can_label(column):
+        return False
+    if column.kind == "text" or named_like_id(column.name):
+        return True
+    if column.kind != "number":
+        return False
+    values = column.values[~column.is_missing]
+    # A running number stays one when rows have been filtered out of it.
+    return bool(np.ptp(values) + 1 <= 1.1 * filled or (filled >= 30 and _is_sorted_counter(values)))
+
+
+def _is_sorted_counter(values: np.ndarray) -> bool:
+    steps = np.diff(values)
+    return bool((steps > 0).all() and (steps == 1).mean() > 0.6)
+
+
+def stems(column: Column, rows: np.ndarray) -> np.ndarray | None:
+    """Codes for identifiers without their last part, where that part counts visits: `S01_1`, `S01_2`."""
+    counter = r"[-_./ #](?:[A-Za-z]{0,6}\d{1,3}|[A-Za-z])$"
+    if column.labels is None or pc.mean(pc.match_substring_regex(column.labels[:1_000], counter)).as_py() < 0.95:
+        return None
+    codes = pc.dictionary_encode(pc.replace_substring_regex(column.labels, counter, "")).indices.to_numpy()
+    return pd.factorize(np.append(codes, np.nan)[column.values[rows]])[0]
+
+
+def are_subjects(codes: np.ndarray, fewest: int = 10, typical_rows: int = 3, largest_share: float = 0.1) -> bool:
+    sizes = np.bincount(codes[codes >= 0])
+    return bool(len(sizes) >= fewest and np.median(sizes) >= typical_rows and sizes.max() <= largest_share * len(codes))
+
+
+def are_named_subjects(column: Column, codes: np.ndarray) -> bool:
+    """The name vouches for the column, so even a second visit of some subjects counts."""
+    if not says_id(column.name) or not can_label(column):
+        return False
+    if named_like_subject(column.name) and not set(name_words(column.name)) & {"child", "member", "account"}:
+        return are_subjects(codes, 5, 1, 0.3)
+    return are_subjects(codes, 10, 1, 0.15)
+
+
+def one_class_each(codes: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether every value has a single class, in a way that luck does not explain."""
+    codes = codes + 1
+    last_class = np.zeros(codes.max() + 1, classes.dtype)
+    last_class[codes] = classes
+    if (last_class[codes] != classes).any():
+        return False
+    sizes, shares = np.bincount(codes), np.bincount(classes) / len(classes)
+    repeats, times = np.unique(sizes[sizes > 1], return_counts=True)
+    by_luck = np.log((shares[None] ** repeats[:, None]).sum(1) + 1e-300) @ times
+    return bool(by_luck < np.log(1e-6))
+
+
+def class_ranges(values: np.ndarray, classes: np.ndarray) -> list[np.ndarray] | None:
+    """Each class's sorted values, lowest class first, if the classes do not overlap at all."""
+    present = ~np.isnan(values)
+    values, classes = values[present], classes[present]
+    ranges = sorted((np.sort(values[classes == index]) for index in np.unique(classes)), key=lambda part: part.mean())
+    # Rounding can leave the value at a cut in both classes.
+    apart = all(low[-1] <= high[0] for low, high in pairwise(ranges))
+    shared = sum(np.count_nonzero(values == high[0]) for low, high in pairwise(ranges) if low[-1] == high[0])
+    return ranges if len(ranges) > 1 and apart and shared <= 0.1 * len(values) else None
+
+
+def meet_without_gap(ranges: list[np.ndarray]) -> bool:
+    """Cut from one number, classes are crowded right up to the border. Truly separate ones thin out before it."""
+    if min(map(len, ranges)) < 5:
+        return False
+    step = np.diff(np.unique(np.concatenate(ranges))).min()
+    for low, high in pairwise(ranges):
+        edges = [_spacing(low[-max(5, len(low) // 10) :]), _spacing(high[: max(5, len(high) // 10)])]
+        middles = [_spacing(part[len(part) // 4 : len(part) - len(part) // 4]) for part in (low, high)]
+        crowded = any(edge <= 3 * middle + step / 4 for edge, middle in zip(edges, middles, strict=True))
+        if high[0] - low[-1] > max(1.01 * step, 8 * float(np.mean(edges))) or not crowded:
+            return False
+    return True
+
+
+def _spacing(ordered: np.ndarray) -> float:
+    return float(ordered[-1] - ordered[0]) / (len(ordered) - 1)
+
+
+def share_explained(values: np.ndarray, classes: np.ndarray, are_levels: bool) -> float:
+    """The share of guessing's mistakes that one column avoids, each row judged by the others of its value."""
+    bins = max(2, min(50, len(values) // 10))
+    if are_levels:
+        codes = np.nan_to_num(values, nan=-1).astype(np.int64) + 1
+    else:
+        codes = np.searchsorted(np.sort(values)[:: max(1, len(values) // bins)], values, "right")
+    class_count = int(classes.max()) + 1
+    if (codes.max() + 1) * class_count > 1_000_000:
+        return 0.0
+    table = np.bincount(codes * class_count + classes, minlength=(codes.max() + 1) * class_count)
+    best = table.reshape(-1, class_count).max(1)
+    mistakes = len(classes) - best[best > 1].sum()
+    return float(1 - mistakes / max(1, len(classes) - np.bincount(classes).max()))

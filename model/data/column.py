@@ -1,0 +1,85 @@
+"""One column: its cells as written, and what they mean."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from model.data import dates
+from model.data.cells import Texts
+from model.recipe import Frozen, Kind
+from model.words import number_label
+
+
+class Style(Frozen, frozen=True):
+    """The conventions that a whole file follows. `None` where it shows none."""
+
+    decimal: str | None = None
+    dates: str | None = None
+    decimal_is_set: bool = False  # By the user, so that no column may differ.
+    dates_are_set: bool = False
+    separator: str | None = None
+    missing: tuple[str, ...] = ()
+    gaps_among_numbers: tuple[str, ...] = ()  # How the file writes a missing number.
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    cells: Texts
+    values: np.ndarray  # Numbers, days since 1970, or codes into `labels`. NaN or -1 is missing.
+    labels: pa.Array | None = None
+    unreadable: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # Rows that became missing.
+    limits: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # Rows such as `<7`.
+    spellings: dict[str, str] = field(default_factory=dict)  # Labels that were merged into or renamed as another.
+    strays: dict[str, str] = field(default_factory=dict)  # Those of them that Tenfold merged by itself.
+    doubt: str = ""  # Why the dates in it could not be read without guessing.
+    edited: dict[object, "Column"] = field(default_factory=dict, init=False, repr=False)  # The latest edit, kept.
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def has_levels(self) -> bool:
+        return self.labels is not None
+
+    @cached_property
+    def levels(self) -> list[str]:
+        return [] if self.labels is None else self.labels.to_pylist()
+
+    @cached_property
+    def is_missing(self) -> np.ndarray:
+        return self.values < 0 if self.has_levels else np.isnan(self.values)
+
+    @cached_property
+    def missing_count(self) -> int:
+        return int(np.count_nonzero(self.is_missing))
+
+    @cached_property
+    def distinct(self) -> int:
+        if self.labels is not None:
+            return len(self.labels)
+        return len(pd.unique(self.values)) - bool(self.missing_count)
+
+    def codes(self, rows: np.ndarray) -> np.ndarray:
+        """Equal values get equal codes, counted from 0; a missing one gets -1."""
+        return pd.factorize(self.as_floats(rows))[0]
+
+    def as_floats(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        values = self.values[rows]
+        return np.where(values < 0, np.nan, values) if self.has_levels else values
+
+    def cell(self, row: int) -> str:
+        return self.cells[row].as_py()
+
+    def shown(self, row: int) -> str:
+        """The value as Tenfold understands it; empty if missing."""
+        value = self.values[row]
+        if self.labels is not None:
+            return self.labels[value].as_py() if value >= 0 else ""
+        if np.isnan(value):
+            return ""
+        return dates.label(value) if self.kind == "date" else number_label(value)

@@ -1,0 +1,43 @@
+"""The arrays that classifiers learn from. Workers receive this, and need nothing else of the table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.recipe import Fill
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    column: str  # A date gives several features.
+    levels: tuple[str, ...] | None = None
+    fill: Fill = "median"
+    is_date: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    features: tuple[Feature, ...]
+    values: np.ndarray  # Rows by features: numbers or level codes, and NaN where missing.
+    classes: np.ndarray
+    class_names: tuple[str, ...]
+    rows: np.ndarray  # Each row's place in its file, from 0.
+    groups: np.ndarray | None = None
+    times: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    @property
+    def class_count(self) -> int:
+        return len(self.class_names)
+
+    @property
+    def units(self) -> np.ndarray:
+        """What counts as one independent observation: the group, or else the row."""
+        return np.arange(len(self)) if self.groups is None else self.groups
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(feature.column for feature in self.features))

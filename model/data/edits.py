@@ -1,0 +1,101 @@
+"""The recipe's repairs, applied to a table. The file itself is never changed."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from model.data import labels
+from model.data.cells import as_texts
+from model.data.column import Column, Style
+from model.data.kinds import read_column
+from model.data.table import Table
+from model.recipe import ColumnEdit, Recipe
+from model.words import number_label
+
+
+def edited_table(table: Table, recipe: Recipe) -> Table:
+    columns = (
+        edited_column(column, recipe.column(column.name), table.style, column.name == recipe.target)
+        if column.name in recipe.columns or column.name == recipe.target
+        else column
+        for column in table.columns
+    )
+    return replace(table, columns=tuple(columns))
+
+
+def edited_column(column: Column, edit: ColumnEdit, style: Style, as_classes: bool = False) -> Column:
+    key = (edit.but(role=None, fill="median"), as_classes)
+    if (result := column.edited.get(key)) is None:
+        result = _apply(column, edit, style, as_classes)
+        if result is not column:
+            column.edited.clear()
+            column.edited[key] = result
+    return result
+
+
+def _apply(column: Column, edit: ColumnEdit, style: Style, as_classes: bool) -> Column:
+    kind = edit.kind or column.kind
+    if edit.cuts:
+        kind = "number"
+    elif (as_classes and not is_measurement(column, edit)) or edit.renames:
+        kind = "category"
+    if kind != column.kind or edit.missing or edit.keep_spellings or edit.dates:
+        style = style.but(missing=style.missing + edit.missing)
+        if edit.dates:
+            style = style.but(dates=edit.dates, dates_are_set=True)
+        if column.kind == "number":
+            style = style.but(missing=style.missing + _gaps(column))
+        column = read_column(column.name, column.cells, style, kind, merge=not edit.keep_spellings)
+    if edit.missing and column.kind == "number":
+        marked = read_column(column.name, as_texts(edit.missing), Style(separator=","), "number").values
+        column = replace(column, values=np.where(np.isin(column.values, marked), np.nan, column.values))
+    elif edit.missing and column.kind == "category":
+        column = _renamed(column, dict.fromkeys(map(labels.tidy, edit.missing), ""))
+    if edit.cuts:
+        column = _cut(column, sorted(set(edit.cuts)))
+    return _renamed(column, dict(edit.renames)) if edit.renames else column
+
+
+def _gaps(column: Column) -> tuple[str, ...]:
+    """What is missing among numbers stays missing when they are taken as classes."""
+    written = column.cells.take(column.unreadable).unique().to_pylist()
+    return tuple(cell for cell in written if cell in labels.MISSING_AMONG_NUMBERS or "inf" in cell.lower())
+
+
+def is_measurement(column: Column, edit: ColumnEdit) -> bool:
+    """Whether a column of numbers or dates has too many values, or too thinly filled ones, to be classes."""
+    if column.has_levels or edit.kind == "category" or edit.renames:
+        return False
+    values, counts = np.unique(column.values[~column.is_missing], return_counts=True)
+    if len(values) > 5 and 2 * len(values) > counts.sum():
+        return True
+    if np.any(values % 1):
+        return len(values) > 12
+    return len(values) > 20 and (counts.min() < 5 or counts.max() > 20 * counts.min())
+
+
+def range_names(cuts: list[float]) -> list[str]:
+    ends = list(map(number_label, cuts))
+    return [f"under {ends[0]}", *(f"{low} to under {high}" for low, high in pairwise(ends)), f"{ends[-1]} or more"]
+
+
+def even_cuts(column: Column, classes: int) -> tuple[float, ...]:
+    """Cuts that give classes of about equal size."""
+    values = column.values[~column.is_missing]
+    cuts = np.unique(np.quantile(values, np.linspace(0, 1, classes + 1)[1:-1], method="higher"))
+    return tuple(float(cut) for cut in cuts if cut > values.min()) or (float(values.max()),)
+
+
+def _cut(column: Column, cuts: list[float]) -> Column:
+    codes = np.where(column.is_missing, -1, np.searchsorted(cuts, column.values, "right")).astype(np.int32)
+    return replace(column, kind="category", values=codes, labels=as_texts(range_names(cuts)))
+
+
+def _renamed(column: Column, renames: dict[str, str]) -> Column:
+    """Levels that get one name are merged, and those that get none are missing."""
+    names = [renames.get(level, level) for level in column.levels]
+    place = {level: index for index, level in enumerate(dict.fromkeys(filter(None, names)))}
+    recoded = np.array([*(place.get(name, -1) for name in names), -1], np.int32)
+    spellings = {stray: renames.get(common, common) for stray, common in column.spellings.items()} | renames
+    return replace(column, values=recoded[column.values], labels=as_texts(place), spellings=spellings)

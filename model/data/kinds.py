@@ -1,0 +1,200 @@
+"""Deciding what a column's cells mean: numbers, dates, levels or text."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from model.data import dates, labels, numbers
+from model.data.cells import Texts, as_texts
+from model.data.column import Column, Style
+from model.errors import AmbiguousError
+from model.recipe import Kind, Reading
+from model.words import quoted
+
+MOST_LEVELS_OF_SPARSE_CATEGORY = 50
+STYLE_SAMPLE_CELLS = 40_000
+LARGEST_EXACT_WHOLE = 2**53
+
+
+def find_style(columns: Sequence[Texts], reading: Reading, separator: str | None, like: Style | None) -> Style:
+    """From the first rows. Where they show nothing, the file that this one accompanies decides."""
+    depth = max(20, min(500, STYLE_SAMPLE_CELLS // len(columns)))
+    heads = [column[:depth].to_pylist() for column in columns[: STYLE_SAMPLE_CELLS // depth]]
+    numeric, gaps, written_dates = set[str](), set[str](), set[str]()
+    for head in heads:
+        filled = set(head) - labels.MISSING_AMONG_NUMBERS
+        if _mostly(filled, lambda cell: numbers.looks_numeric(cell) or numbers.has_unit(cell)):
+            numeric |= {cell.rstrip("abcdefghijklmnopqrstuvwxyz ") for cell in filled}
+            gaps |= set(head) & labels.SOMETIMES_MISSING
+        if _mostly(filled, dates.looks_like_date):
+            written_dates |= filled
+    marked = as_texts([cell for cell in numeric if "." in cell or "," in cell])
+    return Style(
+        decimal=reading.decimal or numbers.evident_decimal(numbers.bare(marked)) or (like.decimal if like else None),
+        dates=reading.dates or dates.evident_order(as_texts(written_dates)) or (like.dates if like else None),
+        decimal_is_set=reading.decimal is not None,
+        dates_are_set=reading.dates is not None,
+        separator=separator,
+        missing=reading.missing,
+        gaps_among_numbers=tuple(sorted(gaps)),
+    )
+
+
+def read_column(name: str, cells: Texts, style: Style, kind: Kind | None = None, merge: bool = True) -> Column:
+    """`kind` is given where the file or the user says what the column is. `merge` joins stray spellings."""
+    if kind in (None, "number") and (column := _plain_numbers(name, cells, style, kind)) is not None:
+        return column
+    encoded = pc.dictionary_encode(cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells)
+    texts, codes = encoded.dictionary, encoded.indices.to_numpy()
+    counts = np.bincount(codes, minlength=len(texts))
+    filled = ~_among(texts, labels.MISSING_AMONG_NUMBERS, style)
+    sample = texts.filter(filled)[:300].to_pylist()
+    if kind == "date" or (kind is None and _mostly(sample, dates.looks_like_date)):
+        values, doubt = _dates(name, texts, style)
+        if kind or _reads_as_quantity(values, counts, filled):
+            return replace(_quantity(name, "date", cells, texts, codes, values, style), doubt=doubt)
+    unit = numbers.shared_unit(sample)
+    if kind == "number" or (kind is None and _mostly(sample, lambda cell: _is_number(cell, unit))):
+        values, limits = _numbers(name, texts, unit, style), numbers.are_limits(texts)
+        # Where most cells are limits, as in `<50` and `>=50`, they name ranges.
+        ranges = 2 * counts[limits].sum() > counts[filled].sum() or (limits.any() and filled.sum() < 10)
+        if kind or (_reads_as_quantity(values, counts, filled) and not ranges and not _loses_digits(texts, values)):
+            return _quantity(name, "number", cells, texts, codes, values, style)
+    return _levels(name, cells, texts, codes, counts, style, kind, merge)
+
+
+def _is_number(cell: str, unit: str) -> bool:
+    return numbers.looks_numeric(cell.removesuffix(unit))
+
+
+def _mostly(sample: Collection[str], test: Callable[[str], bool]) -> bool:
+    return 2 * sum(map(test, sample)) > len(sample)
+
+
+@cache
+def _marker_set(markers: frozenset[str], extra: tuple[str, ...]) -> pa.Array:
+    return as_texts([*markers, *extra])
+
+
+def _among(texts: Texts, markers: frozenset[str], style: Style) -> np.ndarray:
+    return pc.is_in(texts, _marker_set(markers, style.missing)).to_numpy(zero_copy_only=False)
+
+
+def _plain_numbers(name: str, cells: Texts, style: Style, kind: Kind | None) -> Column | None:
+    decimal = style.decimal or "."
+    values = None if style.missing else numbers.cast_plain(cells, decimal)
+    if values is None:
+        absent = pc.is_in(cells[:200], _marker_set(frozenset({""}), style.missing))
+        if numbers.cast_plain(pc.if_else(absent, None, cells[:200]), decimal) is None:
+            return None
+        absent = pc.is_in(cells, _marker_set(frozenset({""}), style.missing))
+        values = numbers.cast_plain(pc.if_else(absent, None, cells), decimal)
+    if values is None or np.isnan(values).all() or (kind is None and _loses_digits(cells, values)):
+        return None
+    # Outside a comma-separated file, 1.234 beside 999 may be a thousand and more: that needs a closer look.
+    if style.decimal is None and style.separator == ";" and pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    infinite = np.flatnonzero(np.isinf(values))
+    if len(infinite):
+        values = np.where(np.isinf(values), np.nan, values)
+    return Column(name, "number", cells, values, unreadable=infinite)
+
+
+def _loses_digits(texts: Texts, values: np.ndarray) -> bool:
+    """Account numbers and the like are too long for a float, which would make different ones equal."""
+    return bool(np.fmax.reduce(values) > LARGEST_EXACT_WHOLE and pc.all(pc.ascii_is_decimal(texts[:20])).as_py())
+
+
+def _numbers(name: str, texts: Texts, unit: str, style: Style) -> np.ndarray:
+    bare = numbers.bare(texts, unit)
+    decimal = style.decimal if style.decimal_is_set else numbers.evident_decimal(bare) or style.decimal
+    other = numbers.parse(bare, "." if decimal == "," else ",")
+    values = numbers.parse(bare, decimal or ".")
+    if decimal is None and style.separator != ",":
+        differs = np.nan_to_num(values) != np.nan_to_num(other)
+        alike = ~differs & (np.nan_to_num(values) != 0)
+        example = texts[int(differs.argmax())].as_py()
+        if differs.any() and alike.any() and ("," in example or style.separator == ";"):
+            raise AmbiguousError(
+                f"In column {quoted(name)}, the mark in {example} may set off decimals or thousands. "
+                "Set the decimal mark in the reading options (--decimal . or --decimal ,)."
+            )
+        if style.separator == ";" and "," in example:
+            return other
+    # A stray `3,5` among `2.5` and `4.1` can only mean one thing.
+    return values if style.decimal_is_set else np.where(np.isnan(values), other, values)
+
+
+def _dates(name: str, texts: Texts, style: Style) -> tuple[np.ndarray, str]:
+    order = style.dates if style.dates_are_set else dates.evident_order(texts) or style.dates
+    values = dates.parse(texts, order or "dmy")
+    if order is None and pc.any(pc.match_substring_regex(texts, r"^\d\d?[-/.]\d")).as_py():
+        differs = np.nan_to_num(values) != np.nan_to_num(dates.parse(texts, "mdy"))
+        if differs.any():
+            return values, (
+                f"In column {quoted(name)}, {texts[int(differs.argmax())].as_py()} may have the day or the month "
+                "first. Say which (--dates dmy or --dates mdy), or ignore the column."
+            )
+    return values, ""
+
+
+def _reads_as_quantity(values: np.ndarray, counts: np.ndarray, filled: np.ndarray) -> bool:
+    """A few unreadable cells do not change what a column is, but `2, 4, more` is a set of levels."""
+    good, bad = filled & ~np.isnan(values), filled & np.isnan(values)
+    good_rows, bad_rows = counts[good].sum(), counts[bad].sum()
+    share = bad_rows / max(1, good_rows + bad_rows)
+    if good.sum() < 10:
+        return bool(good_rows and (share <= 0.03 or (bad_rows <= 2 and share <= 0.25)))
+    return bool(share <= 0.2 or (bad.sum() <= 5 and good.sum() >= 20 and share <= 0.6))
+
+
+def _quantity(
+    name: str, kind: Kind, cells: Texts, texts: Texts, codes: np.ndarray, values: np.ndarray, style: Style
+) -> Column:
+    declared = _among(texts, frozenset({""}), style)
+    values = np.where(declared | np.isinf(values), np.nan, values)
+    unreadable = np.isnan(values) & ~declared
+    limits = numbers.are_limits(texts) & ~np.isnan(values)
+    return Column(
+        name,
+        kind,
+        cells,
+        values[codes],
+        unreadable=np.flatnonzero(unreadable[codes]),
+        limits=np.flatnonzero(limits[codes]),
+    )
+
+
+def _levels(
+    name: str,
+    cells: Texts,
+    texts: pa.Array,
+    codes: np.ndarray,
+    counts: np.ndarray,
+    style: Style,
+    kind: Kind | None,
+    merge: bool,
+) -> Column:
+    present = ~_among(texts, labels.ALWAYS_MISSING, style)
+    distinct, rows = int(present.sum()), int(counts[present].sum())
+    sparse = distinct > MOST_LEVELS_OF_SPARSE_CATEGORY and 2 * distinct > rows
+    if kind == "text" or (kind is None and (sparse or (rows >= 10 and distinct >= 0.95 * rows))):
+        recoded = np.where(present, np.cumsum(present) - 1, -1).astype(np.int32)
+        return Column(name, "text", cells, recoded[codes], texts.filter(present))
+    tidied = [labels.tidy(text, style.decimal or ".") for text in texts.to_pylist()]
+    tally = Counter[str]()
+    for index in np.flatnonzero(present):
+        tally[tidied[index]] += int(counts[index])
+    for label in labels.missing_levels(tally, style.gaps_among_numbers):
+        del tally[label]
+    strays = labels.stray_spellings(tally) if merge else {}
+    levels = sorted(tally.keys() - strays.keys(), key=labels.natural_order)
+    place = {level: index for index, level in enumerate(levels)}
+    recoded = np.array([place.get(strays.get(label, label), -1) for label in tidied], np.int32)
+    kind = "category" if levels else "empty"
+    return Column(name, kind, cells, recoded[codes], as_texts(levels), spellings=strays, strays=strays)

@@ -1,0 +1,88 @@
+"""The levels of a category: which spellings are one level, and which mean that a value is missing."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+ALWAYS_MISSING = frozenset(
+    {"", "?", "n/a", "N/A", "n.a.", "N.A.", "nan", "NaN", "NAN", "NaT", "<NA>", "\\N"}
+    | {"#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#NAME?"}
+)
+SOMETIMES_MISSING = frozenset({"NA", "na", "null", "NULL", "Null", "None", "none"})
+MISSING_AMONG_NUMBERS = ALWAYS_MISSING | SOMETIMES_MISSING | {"-", "--", "–", "—", ".", "missing", "unknown", "Unknown"}
+YES = frozenset({"yes", "y", "true", "t", "1", "positive", "pos", "present", "ja", "oui", "sí", "si", "sim", "да", "+"})
+NO = frozenset({"no", "n", "false", "f", "0", "-1", "negative", "neg", "absent", "nein", "non", "não", "nee", "нет"})
+
+
+def tidy(label: str, decimal: str = ".") -> str:
+    """One form for what looks the same, and `1` for `1.0`."""
+    label = " ".join(unicodedata.normalize("NFC", label).split())
+    whole = re.fullmatch(r"(-?\d+)\.0{1,2}|(-?\d+),0{1,2}|(-?\d+)" + re.escape(decimal) + "0+", label)
+    return whole[whole.lastindex or 0] if whole else label
+
+
+def match_key(label: str) -> str:
+    return label.casefold().removesuffix(".")
+
+
+def missing_levels(counts: dict[str, int], used_among_numbers: Collection[str]) -> set[str]:
+    """`NA` is a region beside `EU`, and `None` a severity beside `Mild`; beside yes and no, both are gaps."""
+    others = [label for label in counts if label not in SOMETIMES_MISSING]
+    answers = all(label.casefold() in YES | NO or label.lstrip("-").isdigit() for label in others)
+    codes = any(others) and all(label.isupper() and 2 <= len(label) <= 5 for label in others)
+    return {
+        label
+        for label in SOMETIMES_MISSING & counts.keys()
+        if (answers and (len(others) > 1 or label.casefold() != "none"))
+        or (
+            label.casefold() != "none"
+            and not (codes and label == "NA")
+            and (label in used_among_numbers or counts[label] < 0.05 * sum(counts.values()))
+        )
+    }
+
+
+def stray_spellings(counts: dict[str, int]) -> dict[str, str]:
+    """Each stray spelling, with the common one that it stands for."""
+    alike = defaultdict(list)
+    for label in counts:
+        alike[match_key(label)].append(label)
+    strays = {}
+    for key, spellings in alike.items():
+        # AA, Aa and aa are genotypes.
+        if len(spellings) == 1 or (len(key) == 2 and key[0] == key[1]):
+            continue
+        common, *others = sorted(spellings, key=lambda label: (-counts[label], label))
+        is_word = len(key) > 2 or key in YES | NO
+        for other in others:
+            if counts[other] <= 0.2 * counts[common] or (is_word and _plainly_cased(other) and _plainly_cased(common)):
+                strays[other] = common
+    return strays
+
+
+def _plainly_cased(label: str) -> bool:
+    return label in (label.lower(), label.upper(), label.title(), label.capitalize())
+
+
+def natural_order(label: str) -> tuple:
+    """Numbers by size, also inside labels, so that `2` comes before `10`."""
+    if re.fullmatch(r"-?\d+(\.\d+)?", label):
+        return (("", float(label), ""), label)
+    parts = re.split(r"(\d{1,15})", label.casefold())
+    return (tuple(int(part) if index % 2 else part for index, part in enumerate(parts)), label)
+
+
+def guess_positive(classes: Sequence[str], counts: Sequence[int]) -> int:
+    """The class that one looks for: yes rather than no, X rather than not-X, and else the rarest."""
+    keys = [match_key(label).strip("'\"") for label in classes]
+    if len(keys) == 2:
+        for index, (own, other) in enumerate((keys, keys[::-1])):
+            if own in YES and not (own == "1" and other not in NO):
+                return index
+            if re.fullmatch(rf"(?:not|non|no|un)[-_ ]?{re.escape(own)}", other):
+                return index
+        for index, key in enumerate(keys):
+            if key in NO - {"f", "n"} or key.endswith("negative"):
+                return 1 - index
+    return min(reversed(range(len(classes))), key=lambda index: counts[index])

@@ -1,0 +1,103 @@
+"""A second table, of test rows or new rows, read with the first one's columns, kinds and levels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model.data import labels
+from model.data.cells import as_texts, name_key
+from model.data.check import notes
+from model.data.check.finding import Finding
+from model.data.column import Column
+from model.data.edits import edited_column
+from model.data.table import Table
+from model.errors import InputError
+from model.recipe import Recipe
+from model.words import counted, listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """Keyed by the first table's names. Codes past the first table's levels are levels that it lacks."""
+
+    sources: dict[str, str]
+    columns: dict[str, Column]
+    unseen: dict[str, np.ndarray]
+    findings: list[Finding]
+
+
+def match_columns(
+    first: Table, second: Table, recipe: Recipe, needed: Sequence[str], optional: Sequence[str]
+) -> Matching:
+    """`first` has the recipe's edits applied, and `second` gets them here."""
+    sources = _sources(first, second, recipe)
+    if lacking := [name for name in needed if name not in sources]:
+        hint = "" if second.origin.has_header else " It seems to have no row of column names."
+        raise InputError(
+            f"{second.origin.name} lacks the column{'s' * (len(lacking) > 1)} {listed(map(quoted, lacking))}, "
+            f"which {first.origin.name} has.{hint} Add or rename {'it' if len(lacking) == 1 else 'them'}, and try again."
+        )
+    matching = Matching({}, {}, {}, [])
+    for name in [*needed, *(name for name in optional if name in sources)]:
+        edit = recipe.column(name)
+        edit = edit.but(kind=None if edit.cuts else first[name].kind, keep_spellings=first[name].has_levels)
+        style = second.style.but(gaps_among_numbers=second.style.gaps_among_numbers + first.style.gaps_among_numbers)
+        column = edited_column(second[sources[name]], edit, style)
+        matching.findings.extend(
+            finding.but(message=f"{second.origin.name}: {finding.message}", remedies=())
+            for finding in notes.about_cells(column, Recipe())
+        )
+        matching.sources[name] = sources[name]
+        matching.columns[name] = (
+            _with_levels(first[name], column, second.origin.name, matching) if column.has_levels else column
+        )
+    return matching
+
+
+def _sources(first: Table, second: Table, recipe: Recipe) -> dict[str, str]:
+    if first.origin.has_header or second.origin.has_header:
+        by_key = {name_key(name): name for name in second.names}
+        found = {name: name if name in second else by_key.get(name_key(name)) for name in first.names}
+        return {name: source for name, source in found.items() if source is not None}
+    names = first.names
+    if len(second.columns) == len(names) - 1:
+        names = [name for name in names if name != recipe.target]
+    if len(names) != len(second.columns):
+        raise InputError(
+            f"{second.origin.name} has {counted(len(second.columns), 'column')} and {first.origin.name} has "
+            f"{len(names)}. Without column names they are matched by position, so they need the same columns."
+        )
+    return dict(zip(names, second.names, strict=True))
+
+
+def _with_levels(own: Column, column: Column, file: str, matching: Matching) -> Column:
+    place = {level: index for index, level in enumerate(own.levels)}
+    alike = {labels.match_key(stray): common for stray, common in own.spellings.items()}
+    alike |= {labels.match_key(level): level for level in own.levels}
+    respelled, codes = {}, []
+    for level in column.levels:
+        known = level if level in place else alike.get(labels.match_key(level), level)
+        if known != level and known:
+            respelled[level] = known
+        if not known or (known not in place and known in labels.SOMETIMES_MISSING):
+            codes.append(-1)
+        else:
+            codes.append(place.setdefault(known, len(place)))
+    values = np.array([*codes, -1], np.int32)[column.values]
+    # Alone in a short file, a real level such as NA can look like a gap.
+    for level in labels.SOMETIMES_MISSING & set(own.levels):
+        values[np.asarray(column.cells.to_numpy(zero_copy_only=False) == level)] = place[level]
+    name, new = quoted(own.name), list(place)[len(own.levels) :]
+    if respelled:
+        pairs = listed((f"{quoted(level)} as {quoted(known)}" for level, known in respelled.items()), 4)
+        message = f"{file} spells labels of {name} differently. Tenfold reads {pairs}."
+        matching.findings.append(Finding("similar_labels", "note", own.name, "matched", message))
+    if new:
+        matching.unseen[own.name] = values >= len(own.levels)
+        message = (
+            f"In {counted(int(matching.unseen[own.name].sum()), 'row')} of {file}, {name} has a value that the "
+            f"classifiers never saw: {listed(map(quoted, new), 4)}."
+        )
+        matching.findings.append(Finding("unseen_category", "warning", own.name, "treated as rare", message))
+    return replace(column, values=values, labels=as_texts(place))

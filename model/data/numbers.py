@@ -1,0 +1,85 @@
+"""Numbers as people write them: decimal commas, thousands separators, signs, units and limits."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from model.data.cells import Texts
+
+_SPACES = " \u00a0\u202f\u2009"
+_SIGNS = f"[$€£¥₹₽₩%‰{_SPACES}]"
+_LIMIT = r"^(?:[<>]=?|[≤≥~≈])|\+$"
+# A space or an apostrophe also groups digits; those go before these patterns apply.
+_PATTERNS = {
+    decimal: rf"^[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}})(?:[{decimal}]\d*)?"
+    rf"|[{decimal}]\d+)(?:[eE][+-]?\d+)?$"
+    for decimal, group in (".,", ",.")
+}
+_WITH_UNIT = re.compile(rf"^[-+−<>]?\d[\d.,'’{_SPACES}]*?[{_SPACES}]?([^\W\d_]{{1,6}}[²³]?(?:/\w{{1,4}})?|°[CF]?)$")
+_LOOSE = re.compile(rf"^[-+−(<>≤≥=~]*{_SIGNS}*[-+−]?[.,]?\d[\d.,'’{_SPACES}]*(?:[eE][+-]?\d+)?{_SIGNS}*[-+)]?$")
+
+
+def looks_numeric(cell: str) -> bool:
+    return bool(_LOOSE.match(cell))
+
+
+def has_unit(cell: str) -> bool:
+    return bool(_WITH_UNIT.match(cell))
+
+
+def shared_unit(sample: list[str]) -> str:
+    """The unit that numbers end in, as in `12 kg`. Several endings, as in `1st` and `2nd`, are no unit."""
+    units = Counter(match[1] for cell in sample if (match := _WITH_UNIT.match(cell)))
+    return next(iter(units)) if len(units) == 1 else ""
+
+
+def cast_plain(cells: Texts, decimal: str) -> np.ndarray | None:
+    """The quick way, for a column that holds nothing but plain numbers and nulls."""
+    for part in (cells[:200], cells) if len(cells) > 2_000 else (cells,):
+        if decimal == ",":
+            # Were a point left in, the cast would take it for the decimal mark.
+            if pc.any(pc.match_substring(part, ".")).as_py():
+                return None
+            part = pc.replace_substring(part, ",", ".")
+        numbers = None
+        with suppress(pa.ArrowInvalid):
+            numbers = part.cast(pa.float64())
+        if numbers is None:
+            return None
+    return numbers.to_numpy(zero_copy_only=False)  # type: ignore[union-attr]
+
+
+def bare(texts: Texts, unit: str = "") -> Texts:
+    """Without currency and percent signs, units, limit signs and the spaces between thousands."""
+    if not pc.all(pc.string_is_ascii(texts)).as_py():
+        texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "[−–]", "-")
+    if unit:
+        texts = pc.replace_substring_regex(texts, re.escape(unit) + "$", "")
+    for pattern, replacement in (
+        (rf"[{_SPACES}'’](\d{{3}})\b", r"\1"),
+        (rf"{_SIGNS}*(?:{_LIMIT}|[$€£¥₹₽₩%‰]){_SIGNS}*|{_SIGNS}+$", ""),
+        (r"^\((\d[\d.,]*)\)$|^(\d[\d.,]*)-$", r"-\1\2"),
+    ):
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    return texts
+
+
+def parse(texts: Texts, decimal: str) -> np.ndarray:
+    """Bare texts as numbers, with NaN for what is none."""
+    valid = pc.if_else(pc.match_substring_regex(texts, _PATTERNS[decimal]), texts, None)
+    digits = pc.replace_substring(valid, "," if decimal == "." else ".", "")
+    return pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def are_limits(texts: Texts) -> np.ndarray:
+    return pc.match_substring_regex(texts, _LIMIT).fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def evident_decimal(texts: Texts) -> str | None:
+    """The mark that more of these bare texts need, such as `0,5` or `1,234.5`. `1,234` shows neither."""
+    point, comma = (pc.sum(pc.match_substring_regex(texts, _PATTERNS[mark])).as_py() or 0 for mark in ".,")
+    return None if point == comma else ("." if point > comma else ",")

@@ -1,0 +1,92 @@
+"""Opening a file or pasted text as a table. A file's first bytes name its format, whatever it is called."""
+
+import re
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from model.data import limits
+from model.data.cells import Cells, Origin, name_key
+from model.data.readers.delimited import read_delimited
+from model.data.readers.typed import read_arff, read_parquet, read_statistics
+from model.data.readers.workbook import read_workbook
+from model.data.table import Table
+from model.errors import InputError
+from model.recipe import Reading
+from model.watch import StoppedError, Watch
+from model.words import shortened
+
+
+class Format(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+    signature: bytes  # A pattern for the start of the file.
+    read: Callable[[bytes, Origin, Reading, Watch, Collection[str]], Cells]
+    point_decimal: bool = False  # Whether numbers always have a decimal point.
+
+
+FORMATS = (
+    Format("workbook", (".xlsx", ".xlsm", ".xls", ".ods"), rb"PK\x03\x04|\xd0\xcf\x11\xe0", read_workbook),
+    Format("Parquet file", (".parquet",), rb"PAR1[\x00-\x1f]", read_parquet, True),
+    Format("SPSS file", (".sav", ".zsav"), rb"\$FL[23]", read_statistics, True),
+    Format("Stata file", (".dta",), rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", read_statistics, True),
+    Format("ARFF file", (".arff",), rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation", read_arff, True),
+    Format("text file", (".csv", ".tsv", ".txt", ".tab", ".data", ".dat"), rb"", read_delimited),
+)
+_NOT_TABLES = {
+    rb"%PDF": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!": "a compressed archive",
+    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)": "a web page or an XML file",
+    rb'\s*(?:\[\s*)?\{\s*"': "a JSON file",
+}
+_UNSET = Reading()
+
+
+def read_table(path: Path, reading: Reading = _UNSET, watch: Watch | None = None, like: Table | None = None) -> Table:
+    """`like` is the table that this one accompanies, as test rows or new rows."""
+    watch = watch or Watch()
+    watch.step(0.0, f"Reading {path.name}")
+    origin = Origin(path.name, "", str(path.resolve()))
+    return _read(lambda: read_bytes(path), origin, reading, watch, like)
+
+
+def read_pasted(text: str, reading: Reading = _UNSET, watch: Watch | None = None, like: Table | None = None) -> Table:
+    origin = Origin("Pasted table", "")
+    return _read(lambda: text.encode(errors="replace"), origin, reading.but(encoding="utf-8"), watch or Watch(), like)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        limits.check_size(path.name, path.stat().st_size)
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}. Check its name and its folder.") from None
+    except OSError as error:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Choose a file inside it.") from None
+        raise InputError(
+            f"{path.name} cannot be read: {error.strerror}. If another program has it open, close it there."
+        ) from None
+
+
+def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Watch, like: Table | None) -> Table:
+    if reading.separator is not None and (len(reading.separator.encode()) != 1 or reading.separator in '"\r\n'):
+        raise InputError(f"The separator must be one plain character, such as ; and not {reading.separator!r}.")
+    held = [load()]
+    for signature, what in _NOT_TABLES.items():
+        if re.match(signature, held[0]):
+            raise InputError(f"{origin.name} is {what}, not a table. Save the table as CSV or XLSX, and open that.")
+    form = next(form for form in FORMATS if re.match(form.signature, held[0]))
+    known = set(map(name_key, like.names)) if like and like.origin.has_header else ()
+    try:
+        # Handing over the only reference lets the reader free a large file early.
+        cells = form.read(held.pop(), origin.but(format=form.name), reading, watch, known)
+    except (InputError, StoppedError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{origin.name} cannot be read as this kind of file: {form.name}. It may be damaged, cut short or "
+            f"protected by a password ({shortened(str(error), 120)}). Save it again from the program that made it."
+        ) from error
+    return Table.from_cells(cells, reading.but(decimal=".") if form.point_decimal else reading, watch, like)

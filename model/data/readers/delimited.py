@@ -1,0 +1,186 @@
+"""CSV, TSV and other delimited text, and Orange's `.tab` with its three header lines."""
+
+import codecs
+import csv
+import io
+from collections.abc import Collection, Iterator
+from itertools import chain, islice, zip_longest
+
+import chardet
+import clevercsv
+import pyarrow as pa
+import pyarrow.csv
+
+from model.data import limits
+from model.data.cells import Cells, Origin, Texts, as_texts
+from model.data.readers.layout import HEAD_ROWS, Layout, Row, crop, find_layout
+from model.errors import AmbiguousError, InputError
+from model.recipe import Kind, Reading, Role
+from model.watch import Watch
+from model.words import counted, listed
+
+SNIFFED_CHARACTERS = 20_000
+BLOCK_BYTES = 8 * 1024**2
+_ORANGE_KINDS: dict[str, Kind] = {"c": "number", "continuous": "number", "d": "category", "discrete": "category"}
+_ORANGE_KINDS |= {"s": "text", "string": "text", "text": "text", "t": "date", "time": "date"}
+_ORANGE_ROLES: dict[str, Role] = {"class": "target", "c": "target"}
+_ORANGE_ROLES |= dict.fromkeys(("meta", "m", "ignore", "i", "weight", "w"), "ignored")
+
+csv.field_size_limit(2**31 - 1)
+
+
+def as_utf8(data: bytes, reading: Reading, name: str) -> tuple[bytes, str]:
+    """The text in UTF-8, and the encoding that it had."""
+    encoding = (
+        reading.encoding
+        or chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    )
+    if encoding is None:
+        raise InputError(f"{name} is not a table: it holds no text, and is in no format that Tenfold reads.")
+    try:
+        if codecs.lookup(encoding).name not in ("ascii", "utf-8", "utf-8-sig") or reading.encoding:
+            data = data.decode(encoding).encode()
+    except (LookupError, UnicodeError) as error:
+        raise AmbiguousError(
+            f"{name} cannot be read as {encoding}. Set another encoding in the reading options (--encoding)."
+        ) from error
+    return data.removeprefix(codecs.BOM_UTF8), encoding
+
+
+def read_delimited(data: bytes, origin: Origin, reading: Reading, watch: Watch, known: Collection[str]) -> Cells:
+    data, encoding = as_utf8(data, reading, origin.name)
+    if data.isspace() or not data:
+        raise InputError(f"{origin.name} is empty.")
+    limits.check_shape(origin.name, rows=data.count(b"\n") - HEAD_ROWS if len(data) > limits.ROWS else 0)
+    text = _Text(data, origin.name, reading.separator)
+    origin = origin.but(separator=text.separator, encoding=encoding)
+    top = list(islice(text.records(), max(HEAD_ROWS, reading.header_row or 0)))
+    head = [row for row, _ in top]
+    limits.check_shape(origin.name, columns=max(map(len, head)))
+    declared = reading.header_row is None and _has_orange_header(head)
+    layout = Layout(head[0], 3) if declared else find_layout(head, reading, origin.name, known)
+    widths = {len(row) for row in head[layout.start :] if len(row) > 1 or any(row)} or {len(layout.names or [""])}
+    if layout.names and widths == {len(layout.names) + 1} and all(row[-1] for row in head[layout.start :] if row):
+        # R leaves its column of row names without a heading.
+        layout = Layout(["", *layout.names], layout.start)
+    offset = top[layout.start - 1][1] if layout.start else 0
+    columns = text.even_columns(offset, widths.pop(), watch) if len(widths) == 1 else None
+    if columns is None:
+        columns, notes = text.ragged_columns(layout, watch)
+        origin = origin.but(notes=notes)
+    del data, text
+    cells = crop(origin, layout, columns)
+    return _with_declarations(cells, head) if declared else cells
+
+
+class _Text:
+    def __init__(self, data: bytes, name: str, separator: str | None) -> None:
+        self.data, self.name = data, name
+        sample = data[:SNIFFED_CHARACTERS].decode(errors="ignore").replace("\r\n", "\n").replace("\r", "\n")
+        if len(data) > SNIFFED_CHARACTERS and sample.count("\n") > 2:
+            sample = sample[: sample.rindex("\n") + 1]
+        candidates = separator or "".join(mark for mark in ",;\t|" if mark in sample) or " "
+        dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(candidates))
+        self.separator = separator or (dialect and dialect.delimiter) or candidates[0].strip(" ") or ","
+        self.quote = (dialect and dialect.quotechar) or '"'
+        self.escape = "\\" if dialect and dialect.escapechar == "\\" else None
+        self.padded = self.separator == " " or f"{self.separator} {self.quote}" in sample
+
+    def records(self) -> Iterator[tuple[Row, int]]:
+        """Each row, with the byte at which it ends."""
+        end = 0
+
+        def lines() -> Iterator[str]:
+            nonlocal end
+            for line in io.TextIOWrapper(io.BytesIO(self.data), "utf-8", "surrogateescape", newline=""):
+                end += len(line.encode(errors="surrogateescape"))
+                yield line
+
+        # A quote that is never closed swallows this last, empty line.
+        reader = csv.reader(
+            chain(lines(), ["\n"]),
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=True,
+        )
+        line, row = 0, []
+        for row in reader:
+            if end < len(self.data) or row:
+                start, line = line + 1, reader.line_num
+            yield row, end
+        if row:
+            raise InputError(f"In {self.name}, a quotation mark in line {start} is never closed. Add or remove it.")
+
+    def even_columns(self, offset: int, width: int, watch: Watch) -> list[Texts] | None:
+        """The quick way, for rows that all have the same number of cells."""
+        quote = self.quote.encode()
+        if self.padded or (quote in self.data and self.data.count(quote) % 2):
+            return None
+        names = [str(position) for position in range(width)]
+        batches: list[pa.RecordBatch] = []
+        try:
+            for batch in pyarrow.csv.open_csv(
+                pa.BufferReader(pa.py_buffer(self.data)[offset:]),
+                pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator,
+                    quote_char=self.quote,
+                    escape_char=self.escape or False,
+                    newlines_in_values=True,
+                ),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            ):
+                watch.step(min(0.5, 0.5 * len(batches) * BLOCK_BYTES / len(self.data)), f"Reading {self.name}")
+                batches.append(batch)
+        except pa.ArrowInvalid:
+            return None
+        return pa.Table.from_batches(batches).columns if batches else None
+
+    def ragged_columns(self, layout: Layout, watch: Watch) -> tuple[list[Texts], tuple[str, ...]]:
+        """Short rows are filled up with missing cells. A row that is too long cannot be placed."""
+        width = len(layout.names or max((row for row, _ in islice(self.records(), layout.start, HEAD_ROWS)), key=len))
+        numbered = islice(enumerate(self.records(), 1), layout.start, None)
+        chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+        lengths: dict[int, list[int]] = {}
+        while block := list(islice(numbered, 5_000)):
+            watch.step(0.5 * block[-1][1][1] / len(self.data), f"Reading {self.name}")
+            for line, (row, _) in block:
+                if any(map(str.strip, row[width:])):
+                    raise AmbiguousError(
+                        f"Row {line} of {self.name} has {len(row)} cells, but the table has {counted(width, 'column')}"
+                        ". A cell that holds the separator needs quotation marks around it. If the file is right, "
+                        "set the separator or the header row in the reading options (--separator, --header-row)."
+                    )
+                if len(row) > 1:
+                    lengths.setdefault(min(len(row), width), []).append(line)
+            rows = ([""] * width, *(row[:width] for _, (row, _) in block))
+            for chunk, cells in zip(chunks, zip_longest(*rows, fillvalue=""), strict=True):
+                chunk.append(as_texts(cells[1:]))
+        short = sorted(chain.from_iterable(lines for length, lines in lengths.items() if length < max(lengths)))
+        note = f"{counted(len(short), 'line')} ended early ({listed(short)}); the last cells are taken as missing."
+        return [pa.chunked_array(chunk, pa.string()) for chunk in chunks], (note,) if short else ()
+
+
+def _has_orange_header(head: list[Row]) -> bool:
+    if len(head) < 4:
+        return False
+    named = sum(cell in _ORANGE_KINDS for cell in head[1])
+    flags = [word for cell in head[2] for word in cell.split()]
+    return (
+        named > 0
+        and all(cell in _ORANGE_KINDS or " " in cell or not cell for cell in head[1])
+        and all(word in _ORANGE_ROLES or "=" in word for word in flags)
+        and len(flags) < len(head[1])
+    )
+
+
+def _with_declarations(cells: Cells, head: list[Row]) -> Cells:
+    kinds, roles = dict[str, Kind](), dict[str, Role]()
+    for name, kind, flags in zip(cells.names, head[1], chain(head[2], [""] * len(head[1])), strict=False):
+        if kind:
+            kinds[name] = _ORANGE_KINDS.get(kind, "category")
+        for word in _ORANGE_ROLES.keys() & flags.split():
+            roles[name] = _ORANGE_ROLES[word]
+    origin = cells.origin.but(format="Orange table", header_row=1, kinds=kinds, roles=roles)
+    return Cells(origin, cells.names, cells.columns)

@@ -1,0 +1,190 @@
+"""Finding the table in a grid of cells: below its titles, beside empty columns, and above its totals."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+
+from model.data import dates, limits, numbers
+from model.data.cells import Cells, Origin, Texts, name_key, unique_names
+from model.data.labels import MISSING_AMONG_NUMBERS
+from model.errors import InputError
+from model.recipe import Reading
+from model.words import counted, listed, quoted
+
+HEAD_ROWS = 100
+SAMPLED_COLUMNS = 200
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|totale|totaal|итого)\s?:?", re.IGNORECASE)
+_RULE = re.compile(r"[-=_*: ]*")
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: Row | None
+    start: int  # The first row of data, from 0.
+
+
+def find_layout(head: Sequence[Row], reading: Reading, name: str, known: Collection[str] = ()) -> Layout:
+    """`head` is the top of the grid. `known` holds the column names to expect, as keys."""
+    if reading.header_row == 0:
+        return Layout(None, 0)
+    if reading.header_row is not None:
+        if not 0 < reading.header_row <= len(head):
+            raise InputError(f"{name} has no row {reading.header_row} to take the column names from.")
+        return Layout(list(head[reading.header_row - 1]), reading.header_row)
+    rows = {index: [cell.strip() for cell in row[:SAMPLED_COLUMNS]] for index, row in enumerate(head)}
+    rows = {index: row for index, row in rows.items() if any(row)}
+    if not rows:
+        raise InputError(f"{name} is empty.")
+    for index, row in rows.items():
+        if known and 2 * len(set(map(name_key, row)) & set(known)) > min(len(known), _filled(row)):
+            return Layout(list(head[index]), index + 1)
+    order = list(rows)
+    body = _Body([rows[index] for index in order[len(order) // 2 :]])
+    first = next((at for at, index in enumerate(order) if body.is_spanned_by(rows[index])), 0)
+
+    def is_header(at: int) -> bool:
+        below = [rows[index] for index in order[at + 1 :] if rows[index] != rows[order[at]]]
+        return _Body(below).is_named_by(rows[order[at]])
+
+    # A title with commas in it, or a row of headings over groups of columns, stands above a fuller header.
+    while first + 2 < len(order) and _filled(rows[order[first + 1]]) > _filled(rows[order[first]]):
+        if not (body.has_quantities and is_header(first + 1)):
+            break
+        first += 1
+    if is_header(first):
+        return Layout(list(head[order[first]]), order[first] + 1)
+    while first and body.could_hold(rows[order[first - 1]]):
+        first -= 1
+    return Layout(None, order[first])
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _is_quantity(cell: str) -> bool:
+    return numbers.looks_numeric(cell) or dates.looks_like_date(cell) or numbers.has_unit(cell)
+
+
+class _Body:
+    """What the rows of data look like, to tell from them whether another row is data too."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.tallies: dict[int, Counter[str]] = {}
+        for row in rows:
+            for position, cell in enumerate(row):
+                if cell:
+                    self.tallies.setdefault(position, Counter())[cell] += 1
+        self.quantities = set()
+        for position, tally in self.tallies.items():
+            values = [cell for cell in tally.elements() if cell not in MISSING_AMONG_NUMBERS]
+            if sum(map(_is_quantity, values)) > 0.6 * len(values):
+                self.quantities.add(position)
+
+    @property
+    def has_quantities(self) -> bool:
+        return bool(self.quantities)
+
+    def is_spanned_by(self, row: Row) -> bool:
+        return 2 * _filled(row) > len(self.tallies) and not (row[0].startswith("# ") and row[-1].endswith("."))
+
+    def could_hold(self, row: Row) -> bool:
+        return all(
+            _is_quantity(cell) if position in self.quantities else cell in self.tallies.get(position, ())
+            for position, cell in enumerate(row)
+            if cell not in MISSING_AMONG_NUMBERS
+        )
+
+    def is_named_by(self, row: Row) -> bool:
+        cells = {position: cell for position, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
+        above_quantities = [cell for position, cell in cells.items() if position in self.quantities]
+        words = sum(not _is_quantity(cell) for cell in above_quantities)
+        if (words and 2 * words >= len(above_quantities)) or (len(row) > 2 and row == list(map(str, range(len(row))))):
+            return True
+        levels = [
+            cell in tally
+            for position, cell in cells.items()
+            if (tally := self.tallies.get(position))
+            and len(tally) <= max(2, tally.total() / 3)
+            and not (position in self.quantities and _is_quantity(cell))
+        ]
+        if not above_quantities:
+            return 2 * sum(levels) <= len(levels)
+        # Years or wavelengths can be names too, if they rise in order beside a name that is no level.
+        rising = all(a < b for a, b in pairwise((len(cell), cell) for cell in above_quantities if _is_quantity(cell)))
+        return bool(levels) and not any(levels) and (words > 0 or (rising and len(above_quantities) > 2))
+
+
+def crop(origin: Origin, layout: Layout, columns: list[Texts]) -> Cells:
+    """`columns` start at the first row of data. Empty rows, and empty columns without a name, go."""
+    header = [cell.strip() for cell in layout.names or []]
+    header += [""] * (len(columns) - len(header))
+    filled = np.zeros(len(columns[0]) if columns else 0, np.int32)
+    kept = []
+    for position in range(len(columns)):
+        # In place, so that a large file is never held twice.
+        columns[position] = pc.utf8_trim_whitespace(columns[position])
+        has_text = pc.binary_length(columns[position]).to_numpy() > 0
+        filled += has_text
+        if header[position] or has_text.any():
+            kept.append(position)
+    header, columns = [header[position] for position in kept], [columns[position] for position in kept]
+    keep, notes = filled > 0, list(origin.notes)
+    if keep.any() and len(columns) > 1:
+        for reason, rows in _not_data(header, columns, filled).items():
+            if rows:
+                keep[rows] = False
+                notes.append(f"{counted(len(rows), 'line')} {reason} left out: {_quote_lines(columns, rows)}.")
+    if not keep.any():
+        raise InputError(f"{origin.name} is empty" + (" apart from its column names." if any(header) else "."))
+    if not keep.all():
+        for position in range(len(columns)):
+            columns[position] = columns[position].filter(keep)
+    limits.check_shape(origin.name, int(keep.sum()), len(columns))
+    has_header = layout.names is not None
+    origin = origin.but(has_header=has_header, header_row=layout.start if has_header else 0, notes=tuple(notes))
+    return Cells(origin, unique_names(header), columns)
+
+
+def _not_data(header: Row, columns: list[Texts], filled: np.ndarray) -> dict[str, list[int]]:
+    def row(index: int) -> Row:
+        return [column[index].as_py() for column in columns[:SAMPLED_COLUMNS]]
+
+    rows = np.flatnonzero(filled).tolist() if len(filled) < 1_000 else None
+    if rows is None:
+        present = np.flatnonzero(filled)
+        rows = [*present[:50].tolist(), *present[-50:].tolist()]
+    body = _Body([row(index) for index in rows[1:-1][:HEAD_ROWS]])
+    footer = []
+    for index in reversed(rows[5:]):
+        cells = row(index)
+        first = next(filter(None, cells), "")
+        is_total = _TOTAL.fullmatch(first) and not any(tally[first] > 1 for tally in body.tallies.values())
+        is_note = (
+            filled[index] == 1 and len(columns) > 2 and " " in cells[0] and body.tallies.get(0, Counter())[first] < 2
+        )
+        if not (is_total or (is_note and not _is_quantity(first))):
+            break
+        footer.append(index)
+    starts = pc.or_(pc.equal(columns[0], header[0]), pc.starts_with(columns[0], "---")).to_numpy(zero_copy_only=False)
+    suspects = np.flatnonzero(starts & (filled > 0))[:1_000].tolist()
+    repeated = [at for at in suspects if row(at) == header[:SAMPLED_COLUMNS] or _RULE.fullmatch("".join(row(at)))]
+    top = [cell for position, cell in enumerate(row(rows[0])) if position in body.quantities]
+    units = [cell for cell in top if cell not in MISSING_AMONG_NUMBERS]
+    is_units = any(header) and len(rows) > 5 and 2 * len(units) > len(top) and not any(map(_is_quantity, units))
+    return {
+        "of totals or notes below the table": footer,
+        "of repeated column names or rules": repeated,
+        "of units below the column names": rows[:1] if is_units and len(units) > 1 and rows[0] not in repeated else [],
+    }
+
+
+def _quote_lines(columns: list[Texts], rows: list[int]) -> str:
+    lines = (" ".join(column[row].as_py() for column in columns[:4]) for row in rows[:3])
+    return listed(map(quoted, lines))

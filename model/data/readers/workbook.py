@@ -1,0 +1,61 @@
+"""Excel and OpenDocument workbooks."""
+
+import datetime
+import io
+import zipfile
+from collections.abc import Collection
+from itertools import islice
+
+import pyarrow as pa
+from python_calamine import CalamineWorkbook
+
+from model.data import limits
+from model.data.cells import Cells, Origin, as_texts, name_key
+from model.data.readers.layout import HEAD_ROWS, crop, find_layout
+from model.errors import InputError
+from model.recipe import Reading
+from model.watch import Watch
+from model.words import listed, number_label, quoted
+
+
+def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, known: Collection[str]) -> Cells:
+    if data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            limits.check_size(origin.name, sum(member.file_size for member in archive.infolist()))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    names = [name for name in book.sheet_names if not reading.sheet or name_key(name) == name_key(reading.sheet)]
+    if not names:
+        raise InputError(
+            f"{origin.name} has no sheet {quoted(reading.sheet or '')}. "
+            f"Its sheets are {listed(map(quoted, book.sheet_names), 20)}."
+        )
+    sheets = {}
+    for name in names:
+        watch.step(0.0, f"Reading sheet {quoted(name)} of {origin.name}")
+        sheets[name] = book.get_sheet_by_name(name)
+
+    def size(name: str) -> float:
+        """Judged by filled cells, so that a sheet with a far-off note does not count as large."""
+        top = list(islice(sheets[name].iter_rows(), HEAD_ROWS)) if sheets[name].height else []
+        return sum(cell != "" for row in top for cell in row) * max(1, sheets[name].height / HEAD_ROWS)
+
+    name = max(names, key=size)
+    rows = sheets[name].to_python(skip_empty_area=False)
+    head = [list(map(_text, row)) for row in rows[: max(HEAD_ROWS, reading.header_row or 0)]]
+    layout = find_layout(head, reading, origin.name, known)
+    chunks = []
+    for start in range(layout.start, len(rows), 2_000):
+        watch.step(0.5 * start / len(rows), f"Reading {origin.name}")
+        chunks.append([as_texts(list(map(_text, cells))) for cells in zip(*rows[start : start + 2_000], strict=True)])
+    columns = [pa.chunked_array(parts) for parts in zip(*chunks, strict=True)]
+    return crop(origin.but(sheet=name, sheets=tuple(book.sheet_names)), layout, columns)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        text = number_label(cell)
+        # A fourth decimal tells this point from one that sets off thousands.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    return str(cell)

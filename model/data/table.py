@@ -1,0 +1,82 @@
+"""A table: columns that have been understood, and how the file was read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from model.data.cells import Cells, Origin, name_key
+from model.data.column import Column, Style
+from model.data.kinds import find_style, read_column
+from model.errors import InputError
+from model.recipe import Reading
+from model.watch import Watch
+from model.words import counted, listed, quoted
+
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    origin: Origin
+    style: Style
+    columns: tuple[Column, ...]
+
+    @classmethod
+    def from_cells(cls, cells: Cells, reading: Reading, watch: Watch, like: "Table | None" = None) -> "Table":
+        """`like` is the table that this one accompanies, whose kinds its columns take."""
+        style = find_style(cells.columns, reading, cells.origin.separator, like.style if like else None)
+        kinds = {name_key(column.name): column.kind for column in like.columns} if like else {}
+        columns: list[Column] = []
+        for name, texts in zip(cells.names, cells.columns, strict=True):
+            watch.step(0.5 + 0.5 * len(columns) / len(cells.names), f"Reading the columns of {cells.origin.name}")
+            kind = kinds.get(name_key(name)) or cells.origin.kinds.get(name)
+            columns.append(read_column(name, texts, style, None if kind == "empty" else kind))
+        return cls(cells.origin, style, tuple(columns))
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def __getitem__(self, name: str) -> Column:
+        return self._by_name[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def find(self, wanted: str) -> str:
+        """The name of a column that is given by name, or by its position from 1."""
+        if wanted in self:
+            return wanted
+        for name in self.names:
+            if name_key(name) == name_key(wanted):
+                return name
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.columns):
+            return self.columns[int(wanted) - 1].name
+        raise InputError(
+            f"{self.origin.name} has no column {quoted(wanted)}. Its columns are {listed(map(quoted, self.names), 20)}."
+        )
+
+    def how_read(self) -> str:
+        origin = self.origin
+        parts = [f"{counted(len(self), 'row')} and {counted(len(self.columns), 'column')}", origin.format]
+        if origin.sheet:
+            parts.append(f"sheet {quoted(origin.sheet)}")
+        if origin.separator:
+            parts.append(f"separated by {SEPARATORS.get(origin.separator, quoted(origin.separator))}")
+        if self.style.decimal == ",":
+            parts.append("decimal commas")
+        if self.style.dates:
+            parts.append(f"dates with the {'day' if self.style.dates == 'dmy' else 'month'} first")
+        if origin.encoding and origin.encoding.lower() != "ascii":
+            parts.append(f"encoded in {origin.encoding}")
+        if not origin.has_header:
+            parts.append("no column names")
+        elif origin.header_row and origin.header_row > 1:
+            parts.append(f"column names in row {origin.header_row}")
+        return "; ".join(parts) + "."

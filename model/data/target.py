@@ -1,0 +1,102 @@
+"""The column to predict: a first guess, and its classes."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.data import labels, limits
+from model.data.column import Column
+from model.data.table import Table
+from model.errors import InputError, MeasurementError
+from model.recipe import Recipe
+from model.words import counted, listed, quoted
+
+_OUTCOME_WORDS = {"target", "outcome", "label", "y", "diagnosis", "classification", "survived", "churn", "churned"}
+_OUTCOME_WORDS |= {"attrition", "species", "result", "response", "fraud", "exited", "died", "approved"}
+_WEAKER_WORDS = {"class", "status", "type", "category", "quality", "disease", "grade"}
+
+
+def name_words(name: str) -> list[str]:
+    """`customerID` and `customer_id` both give `customer` and `id`."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def guess_target(table: Table) -> str:
+    """A column of a few classes, by preference one that is named like an outcome or stands last or first."""
+
+    def merit(position: int) -> float:
+        column = table.columns[position]
+        words = name_words(column.name)
+        named = 4 * bool(_OUTCOME_WORDS & set(words[-1:])) + 2 * bool(_WEAKER_WORDS & set(words[-1:]))
+        placed = 3 * (position == last) + 1.5 * (position == 0)
+        head = column.as_floats(slice(None, None, max(1, len(column) // 2_000)))
+        distinct = len(np.unique(head[~np.isnan(head)]))
+        if distinct < 2 or 2 * distinct > len(head) or distinct > (100 if column.has_levels else 20):
+            return -10 + placed
+        shape = (
+            1.75 * column.has_levels * (position in (0, last))
+            + 0.5 * column.has_levels
+            + 0.25 * (distinct == 2)
+            - 4 * np.isnan(head).mean()
+        )
+        return named * (1.2 if len(words) == 1 else 1) + placed + shape + position / (10 * len(table.columns))
+
+    for name, role in table.origin.roles.items():
+        if role == "target":
+            return name
+    last = len(table.columns) - 1
+    return table.columns[max((at for at in range(last + 1) if at < 300 or at > last - 50), key=merit)].name
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    name: str
+    rows: np.ndarray  # The table's rows that take part.
+    classes: np.ndarray  # Of those rows, as indices into `names`.
+    names: tuple[str, ...]
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.classes, minlength=len(self.names))
+
+    def positive(self, wanted: str | None) -> int:
+        if wanted is None:
+            return labels.guess_positive(self.names, self.counts.tolist())
+        if wanted in self.names:
+            return self.names.index(wanted)
+        for index, name in enumerate(self.names):
+            if labels.match_key(name) == labels.match_key(labels.tidy(wanted)):
+                return index
+        raise InputError(
+            f"{quoted(self.name)} has no class {quoted(wanted)}. Its classes are {listed(map(quoted, self.names), 12)}."
+        )
+
+
+def read_target(column: Column, recipe: Recipe, usable: np.ndarray | None = None) -> Target:
+    name = quoted(column.name)
+    if not column.has_levels:
+        raise MeasurementError(
+            f"{name} has {column.distinct:,} different {'dates' if column.kind == 'date' else 'numbers'}, so it looks "
+            "like a measurement, not a set of classes. Choose another column, or cut this one into ranges (--cut)."
+        )
+    left_out = [index for index, level in enumerate(column.levels) if level in recipe.left_out_classes]
+    takes_part = ~column.is_missing & ~np.isin(column.values, left_out)
+    takes_part[list(recipe.left_out_rows)] = False
+    rows = np.flatnonzero(takes_part if usable is None else takes_part & usable)
+    present = np.flatnonzero(np.bincount(column.values[rows], minlength=len(column.levels)))
+    names = tuple(column.levels[index] for index in present)
+    if len(names) < 2:
+        what = f"has only one class, {quoted(names[0])}" if names else "has no values"
+        raise InputError(f"{name} {what}, so there is nothing to tell apart. Choose another column.")
+    if len(names) > limits.CLASSES:
+        raise InputError(
+            f"{name} has {len(names):,} different values, and Tenfold's limit is {limits.CLASSES:,} classes. "
+            "Choose another column."
+        )
+    if len(names) > 5 and 2 * len(names) > len(rows):
+        raise InputError(
+            f"{name} has {len(names):,} different values in {counted(len(rows), 'row')}, too few rows for each to be "
+            "a class. Choose another column."
+        )
+    return Target(column.name, rows, np.searchsorted(present, column.values[rows]).astype(np.int32), names)

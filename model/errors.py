@@ -1,0 +1,13 @@
+"""Errors that are the user's to fix, each with a message that names the cause and the way out."""
+
+
+class InputError(Exception):
+    """Something about the input prevents the work. The message is shown as it is."""
+
+
+class AmbiguousError(InputError):
+    """The file can be read in two ways, and a reading option must decide."""
+
+
+class MeasurementError(InputError):
+    """The target is a measurement, which could be cut into classes."""

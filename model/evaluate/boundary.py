@@ -1,0 +1,124 @@
+"""Decision boundaries: where a classifier, refitted on two columns, answers with which class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from model.data.dataset import Dataset
+from model.data.describe import spread_rows
+from model.errors import InputError
+from model.experiment import probes
+from model.experiment.plane import Extent, Grid, Plane, PlaneModel, regions, right_answers
+from model.experiment.pool import Pool
+from model.experiment.run import gather
+from model.experiment.study import Study
+from model.experiment.tasks import Learner
+from model.learn.classifiers.neighbours import vote_weights
+from model.watch import Watch
+
+COARSE, SHARP = 48, 220
+
+
+def number_features(dataset: Dataset) -> list[int]:
+    return [index for index, feature in enumerate(dataset.features) if feature.levels is None]
+
+
+def default_plane(dataset: Dataset) -> Plane:
+    """The two numbers whose class means lie furthest apart, in the table's order."""
+    if len(dataset.features) < 2:
+        raise InputError("A boundary needs two columns to draw on, and only one is used.")
+    numbers, rows = np.array(number_features(dataset)), spread_rows(len(dataset), 2_000)
+    if len(numbers) < 2:
+        return None
+    values = pd.DataFrame(dataset.values[np.ix_(rows, numbers)])
+    between = values.groupby(dataset.classes[rows]).transform("mean").var() / values.var()
+    # A column of two or three values would draw all points on top of each other.
+    spread_out = (np.diff(np.sort(values.to_numpy(), axis=0), axis=0) > 0).sum(0) >= 8
+    first, second = np.sort(numbers[np.argsort(-(between.fillna(0).to_numpy() + spread_out))[:2]])
+    return int(first), int(second)
+
+
+def axis_names(dataset: Dataset, plane: Plane) -> tuple[str, str]:
+    if plane is None:
+        return "Main direction of all columns (PC 1)", "Second direction (PC 2)"
+    return dataset.features[plane[0]].name, dataset.features[plane[1]].name
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    points: np.ndarray
+    classes: np.ndarray
+    shares: np.ndarray  # For every class of the dataset.
+
+
+@dataclass(frozen=True, eq=False)
+class Boundary:
+    study: Study
+    plane: Plane
+    model: PlaneModel
+    grid: Grid
+
+    def decided(self, classes: np.ndarray, confidence: np.ndarray, threshold: float | None) -> np.ndarray:
+        positive = self.study.positive
+        if threshold is None or positive is None:
+            return classes
+        return np.where(np.where(classes == positive, confidence, 1 - confidence) >= threshold, positive, 1 - positive)
+
+    def is_wrong(self, threshold: float | None) -> np.ndarray:
+        """For each point; only test points can be."""
+        model, wrong = self.model, np.zeros(len(self.model.rows), bool)
+        predicted = self.decided(model.probabilities.argmax(1), model.probabilities.max(1), threshold)
+        wrong[model.is_test] = predicted != self.study.dataset.classes[model.rows[model.is_test]]
+        return wrong
+
+    def vote(self, x: float, y: float) -> Vote | None:
+        model, training = self.model, self.model.neighbours
+        if training is None:
+            return None
+        place = np.zeros(training.matrix.shape[1])
+        place[:2] = (np.array([x, y]) - model.centre) / model.scale
+        distances = np.linalg.norm(training.matrix - place, axis=1)
+        nearest = np.argsort(distances, kind="stable")[: int(model.settings["k"])]
+        weights = vote_weights(distances[nearest], str(model.settings["voting"]))
+        if training.weights is not None:
+            weights = weights * training.weights[nearest]
+        classes = model.classes[training.classes[nearest]]
+        shares = np.bincount(classes, weights / weights.sum(), self.study.dataset.class_count)
+        return Vote(training.matrix[nearest, :2] * model.scale + model.centre, classes, shares)
+
+    def linear_scores(self) -> dict[int, tuple[float, float, float]]:
+        """For each class, the weights of x and y in their own units, and the constant. The highest sum wins."""
+        if self.model.linear is None:
+            return {}
+        weights, constants = self.model.linear
+        slopes = weights[:, :2] / self.model.scale
+        lines = np.column_stack([slopes, constants - slopes @ self.model.centre])
+        if len(lines) == 1:
+            lines = np.concatenate([-lines, lines]) / 2
+        return {int(index): (a, b, c) for index, (a, b, c) in zip(self.model.classes, lines.tolist(), strict=True)}
+
+    def frame(self) -> pd.DataFrame:
+        (left, right, bottom, top), size = self.grid.extent, len(self.grid.classes)
+        middles = (np.arange(size) + 0.5) / size
+        x, y = np.meshgrid(left + middles * (right - left), bottom + middles * (top - bottom))
+        predicted = np.array(self.study.dataset.class_names, object)[self.grid.classes.ravel()]
+        frame = pd.DataFrame({0: x.ravel(), 1: y.ravel(), 2: predicted, 3: self.grid.confidence.ravel()})
+        x_name, y_name = axis_names(self.study.dataset, self.plane)
+        return frame.set_axis([f"x_{x_name}", f"y_{y_name}", "most_probable", "probability"], axis=1)
+
+
+def boundaries(
+    study: Study, learners: Sequence[Learner], plane: Plane, extent: Extent | None, size: int, pool: Pool, watch: Watch
+) -> list[Boundary]:
+    """As the first split's training part teaches them."""
+    calls = [partial(regions, learner, plane, 0, extent, size) for learner in learners]
+    return [Boundary(study, plane, *answer) for answer in gather(study, calls, pool, watch, "Drawing the boundary")]
+
+
+def plane_accuracy(study: Study, learner: Learner, plane: Plane, pool: Pool, watch: Watch) -> float:
+    """The two-column model's own score, over the study's splits."""
+    calls = [partial(right_answers, learner, plane, index) for index in range(probes.rounds(study.bench))]
+    return float(np.concatenate(gather(study, calls, pool, watch, "Scoring the two columns")).mean())

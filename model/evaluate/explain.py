@@ -1,0 +1,141 @@
+"""Why a classifier answers as it does, under the user's own column names."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from model.data import dates
+from model.data.dataset import Feature
+from model.errors import InputError
+from model.evaluate.scorecard import Scorecard
+from model.experiment import probes
+from model.experiment.pool import Pool
+from model.experiment.result import Result
+from model.experiment.run import analysed, gather, settled
+from model.experiment.tasks import ALL_ROWS
+from model.learn.catalogue import title
+from model.metrics import defined_mean
+from model.watch import Watch
+from model.words import number_label
+
+MOST_EFFECT_POINTS = 25
+
+
+def importance(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
+    """The spread is the standard deviation over the folds, or over the shuffles of a single split."""
+    study = result.study
+    calls = [
+        partial(probes.shuffled_losses, analysed(result, name, index), index, study.metric.key, study.positive)
+        for index in range(probes.rounds(study.bench))
+    ]
+    answers, lines = gather(study, calls, pool, watch, "Shuffling columns"), []
+    for column in study.dataset.columns:
+        if losses := [answer[column] for answer in answers if column in answer]:
+            values = np.array(losses[0] if len(losses) == 1 else [np.mean(fold) for fold in losses])
+            mean = float(defined_mean(values))
+            lines.append((name, column, mean, float(np.sqrt(defined_mean((values - mean) ** 2)))))
+    frame = pd.DataFrame(lines, columns=["classifier", "column", "importance", "spread"])
+    return frame.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
+
+
+def value_label(feature: Feature, value: float) -> str:
+    if np.isnan(value):
+        return "(missing)"
+    if feature.levels is not None:
+        return feature.levels[int(value)] if value < len(feature.levels) else "(unseen)"
+    return dates.label(round(value)) if feature.is_date else number_label(float(f"{value:.5g}"))
+
+
+def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> pd.DataFrame:
+    """`position` is the value as a number, for drawing."""
+    study, feature = result.study, result.study.dataset.features[index]
+    values = study.dataset.values[study.bench.train_rows(ALL_ROWS), index]
+    grid, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if len(grid) > MOST_EFFECT_POINTS and feature.levels is None:
+        grid = np.unique(np.nanquantile(values, np.linspace(0.02, 0.98, MOST_EFFECT_POINTS), method="nearest"))
+    elif len(grid) > MOST_EFFECT_POINTS:
+        grid = np.sort(grid[np.argsort(-counts, kind="stable")[:MOST_EFFECT_POINTS]])
+    if not len(grid):
+        raise InputError(f"{feature.name} has no values among the rows that are used.")
+    call = partial(probes.mean_probabilities, study.learners[name], index, grid)
+    (means,) = gather(study, [call], pool, watch, "Varying the column")
+    labels = [value_label(feature, value) for value in grid]
+    columns = {"classifier": name, "column": feature.name, "value": labels, "position": grid}
+    return pd.DataFrame(
+        columns | {f"p_{label}": own for label, own in zip(study.dataset.class_names, means.T, strict=True)}
+    )
+
+
+def insides(result: Result, name: str, pool: Pool, watch: Watch) -> probes.Insides:
+    call = partial(probes.insides, result.study.learners[name])
+    return gather(result.study, [call], pool, watch, "Fitting to all rows")[0]
+
+
+def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
+    """`weight` is for one standard deviation of a number, so that weights compare; the odds ratio is for one unit."""
+    model, study = insides(result, name, pool, watch), result.study
+    if model.linear is None:
+        raise InputError(
+            f"{title(name)} has no weights to show. Choose logistic regression or the linear discriminant."
+        )
+    weights, classes = model.linear[0], model.classes.tolist()
+    if len(weights) == 1:
+        shown = study.of_interest if study.of_interest in classes else classes[1]
+        weights, classes = weights if shown == classes[1] else -weights, [shown]
+    scales, terms = np.array([term.scale for term in model.terms]), [term.name for term in model.terms]
+    frames = [
+        pd.DataFrame(
+            {"classifier": name, "class": study.dataset.class_names[index], "term": terms, "weight": own}
+            | {"weight_per_unit": own / scales, "odds_ratio": np.exp(np.clip(own / scales, -700, 700))}
+        ).sort_values("weight", key=abs, ascending=False, kind="stable")
+        for index, own in zip(classes, weights.astype(float), strict=True)
+    ]
+    return pd.concat(frames, ignore_index=True)
+
+
+def reasons(result: Result, name: str, row: int, pool: Pool, watch: Watch) -> pd.DataFrame:
+    """For a row of the dataset, by the model that was tested on it: what each column adds to the likeliest class."""
+    study, dataset = result.study, result.study.dataset
+    fold = int(study.folds.assignment[0, row])
+    learner = settled(result, name, fold) if fold >= 0 else study.learners[name]
+    call = partial(probes.row_contributions, learner, fold if fold >= 0 else ALL_ROWS, row)
+    ((own, changes),) = gather(study, [call], pool, watch, "Varying the row")
+    likeliest = int(own.argmax())
+    first = {feature.column: index for index, feature in reversed(list(enumerate(dataset.features)))}
+    frame = pd.DataFrame(
+        {
+            "classifier": name,
+            "row": dataset.rows[row] + 1,
+            "most_probable": dataset.class_names[likeliest],
+            "probability": own[likeliest],
+            "column": list(changes),
+            "value": [value_label(dataset.features[first[key]], dataset.values[row, first[key]]) for key in changes],
+            "contribution": [change[likeliest] for change in changes.values()],
+        }
+    )
+    return frame.sort_values("contribution", key=abs, ascending=False, kind="stable", ignore_index=True)
+
+
+def mistakes(card: Scorecard) -> pd.DataFrame:
+    """The rows that most classifiers get wrong, worst first. The index is the dataset's row."""
+    dataset = card.study.dataset
+    tested, wrong, belief = np.zeros((3, len(dataset)))
+    for rival in card.rivals:
+        tested += np.bincount(rival.rows, minlength=len(dataset))
+        wrong += np.bincount(rival.rows, rival.predicted != rival.actual, len(dataset))
+        belief += np.bincount(rival.rows, rival.probabilities[np.arange(len(rival.rows)), rival.actual], len(dataset))
+    rows = np.flatnonzero(2 * wrong > tested)
+    rows = rows[np.lexsort((belief[rows] / tested[rows], -wrong[rows] / tested[rows]))]
+    place, votes = np.full(len(dataset), len(rows)), np.zeros((len(rows) + 1, dataset.class_count))
+    place[rows] = np.arange(len(rows))
+    for rival in card.rivals:
+        np.add.at(votes, (place[rival.rows], rival.predicted), rival.predicted != rival.actual)
+    names = np.array(dataset.class_names, object)
+    columns = {
+        "row": dataset.rows[rows] + 1,
+        "actual": names[dataset.classes[rows]],
+        "taken_for": names[votes[:-1].argmax(1)],
+    }
+    shares = {"share_wrong": wrong[rows] / tested[rows], "probability_of_actual": belief[rows] / tested[rows]}
+    return pd.DataFrame(columns | shares, index=rows)

@@ -1,0 +1,140 @@
+"""Classifying rows that were not in the table, by a model that learned from all that were."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from model import metrics
+from model.data.cells import unique_names
+from model.data.encode import feature_values, refuse_doubts
+from model.data.matching import Matching, match_columns
+from model.data.table import Table
+from model.errors import InputError
+from model.evaluate.scorecard import Scorecard
+from model.experiment.pool import Pool
+from model.experiment.result import installed_versions
+from model.experiment.run import gather, settled
+from model.experiment.tasks import ALL_ROWS, predict_rows
+from model.learn.catalogue import title
+from model.watch import Watch
+from model.words import counted, listed, percent
+
+FAR_OUTSIDE = 0.5  # Of the training range, beyond either of its ends.
+PROBE_ROWS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    table: Table
+    classifier: str
+    frame: pd.DataFrame  # The table's own columns, then `predicted`, the probabilities and `warning`.
+    matching: pd.DataFrame
+    scores: dict[str, float]  # If the rows hold the target.
+    remarks: list[str]
+
+
+def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch: Watch) -> Classified:
+    study, dataset, name = card.study, card.study.dataset, name or card.chosen
+    if name is None or name not in card.predictions:
+        raise InputError(
+            f"There are no results for {name!r}. The compared classifiers are {listed(card.predictions, 20)}."
+        )
+    matching = match_columns(study.draft.table, table, study.recipe, dataset.columns, [study.target.name])
+    features = [matching.columns[column] for column in dataset.columns]
+    refuse_doubts(features)
+    values = feature_values(features, np.arange(len(table)))
+    call = partial(predict_rows, study.learners[name], ALL_ROWS, values)
+    (probabilities,) = gather(study, [call], pool, watch, f"Fitting {title(name)} to all rows")
+    predicted, threshold = probabilities.argmax(1), card.predictions[name].threshold
+    if threshold is not None and study.positive is not None:
+        predicted = np.where(probabilities[:, study.positive] >= threshold, study.positive, 1 - study.positive)
+    warnings = _warnings(card, matching, values)
+    added = {"predicted": pd.Categorical.from_codes(predicted, dataset.class_names)}
+    added |= {f"p_{label}": own for label, own in zip(dataset.class_names, probabilities.T, strict=True)}
+    added["warning"] = warnings
+    names = unique_names([*added, *table.names])[len(added) :]
+    own_columns = {label: column.cells.to_pandas() for label, column in zip(names, table.columns, strict=True)}
+    remarks = [finding.message for finding in matching.findings]
+    if marked := int(np.count_nonzero(warnings)):
+        remarks.append(
+            f'{counted(marked, "row")} unlike the training rows {"is" if marked == 1 else "are"} marked under "warning".'
+        )
+    scores, sentence = _scored(card, matching, predicted, probabilities)
+    remarks = [*filter(None, [sentence, _drift(card, name, pool, watch)]), *remarks]
+    return Classified(table, name, pd.DataFrame(own_columns | added), _matched(card, table, matching), scores, remarks)
+
+
+def _warnings(card: Scorecard, matching: Matching, values: np.ndarray) -> np.ndarray:
+    study, warnings = card.study, np.full(len(values), "", object)
+    known = study.bench.train_rows(ALL_ROWS)
+
+    def mark(rows: np.ndarray, text: str) -> None:
+        warnings[rows] = [f"{before}; {text}" if before else text for before in warnings[rows]]
+
+    for index, feature in enumerate(study.dataset.features):
+        if feature.name in matching.unseen:
+            mark(matching.unseen[feature.name], f"{feature.name} has an unseen value")
+        elif feature.levels is None:
+            seen = study.dataset.values[known, index]
+            low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
+            far = np.abs(values[:, index] - (low + high) / 2) > (0.5 + FAR_OUTSIDE) * (high - low)
+            mark(far, f"{feature.name} is far outside the known range")
+    mark(np.isnan(values).all(1), "all values are missing")
+    return warnings
+
+
+def _matched(card: Scorecard, table: Table, matching: Matching) -> pd.DataFrame:
+    target = card.study.target.name
+    lines = [
+        (source, name, "scores the predictions" if name == target else "used")
+        for name, source in matching.sources.items()
+    ]
+    used = set(matching.sources.values())
+    lines += [(name, "", "copied to the output") for name in table.names if name not in used]
+    return pd.DataFrame(lines, columns=["In the new rows", "In the table", "Use"])
+
+
+def _scored(
+    card: Scorecard, matching: Matching, predicted: np.ndarray, probabilities: np.ndarray
+) -> tuple[dict[str, float], str]:
+    study, names = card.study, card.study.dataset.class_names
+    if (column := matching.columns.get(study.target.name)) is None:
+        return {}, ""
+    actual = np.array([*(names.index(level) if level in names else -1 for level in column.levels), -1])[column.values]
+    known = actual >= 0
+    if not known.any():
+        return {}, ""
+    confusion = metrics.confusion_matrix(actual[known], predicted[known], len(names))
+    scores = {
+        key: float(metric.of_counts(confusion, study.positive))
+        if metric.of_counts
+        else metric.score(actual[known], probabilities[known], study.positive)
+        for key, metric in metrics.METRICS.items()
+    }
+    others = ", ".join(
+        f"{metrics.METRICS[key].in_text} {scores[key]:.3f}"
+        for key in ("precision", "recall", "auc")
+        if not np.isnan(scores[key])
+    )
+    return (
+        scores,
+        f"Of the {counted(int(known.sum()), 'row')} with a known class, {percent(scores['accuracy'])} are right ({others}).",
+    )
+
+
+def _drift(card: Scorecard, name: str, pool: Pool, watch: Watch) -> str:
+    """Other library versions may fit another model. Stored probabilities show whether they do."""
+    if card.result.versions == installed_versions():
+        return ""
+    study, fold = card.study, card.predictions[name].folds[0]
+    probe = study.dataset.values[study.folds.test(fold)[:PROBE_ROWS]]
+    (now,) = gather(study, [partial(predict_rows, settled(card.result, name, fold), fold, probe)], pool, watch)
+    change = np.abs(now - card.result.outcomes[name][fold].probabilities[:PROBE_ROWS]).max()
+    if change < 0.01:
+        return ""
+    return (
+        f"This version of Tenfold fits {title(name)} a little differently from the one that saved the project: "
+        f"probabilities differ by up to {change:.2f}. Compare again to get scores that match."
+    )

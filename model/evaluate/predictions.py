@@ -1,0 +1,166 @@
+"""One classifier's predictions for all tested rows, and the scores that follow from them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from model import metrics
+from model.evaluate import thresholds
+from model.evaluate.curves import Sweep
+from model.experiment.result import Result
+from model.metrics import METRICS, Metric
+
+
+class Predictions:
+    """Arrays with an entry for each time that a row was tested, fold after fold."""
+
+    def __init__(self, result: Result, name: str) -> None:
+        study = self.study = result.study
+        self.name, self.positive, self.class_count = name, study.positive, study.dataset.class_count
+        self.folds = result.scored_folds(name)
+        self.outcomes = [result.outcomes[name][fold] for fold in self.folds]
+        tested = [study.folds.test(fold) for fold in self.folds]
+        self.sizes = np.array([len(rows) for rows in tested])
+        ends = np.cumsum(self.sizes)
+        self.slices = [slice(start, end) for start, end in zip(ends - self.sizes, ends, strict=True)]
+        self.rows = np.concatenate(tested)
+        self.parts = np.repeat(np.arange(len(tested)), self.sizes)
+        self.actual = study.dataset.classes[self.rows]
+        self.probabilities = np.concatenate([outcome.probabilities for outcome in self.outcomes])
+        self.repeat_of_part = np.array(self.folds) // study.folds.per_repeat
+        self._sweeps: dict[int, Sweep] = {}
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        return np.unique(self.study.dataset.units[self.rows], return_inverse=True)[1]
+
+    @cached_property
+    def repeats(self) -> int:
+        return len(np.unique(self.repeat_of_part))
+
+    @property
+    def has_fold_scores(self) -> bool:
+        """Whether the folds are several, and large enough for their scores to vary meaningfully."""
+        return len(self.folds) > 1 and self.study.folds.scheme != "loo"
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        threshold = self.study.recipe.threshold
+        if threshold is None or self.positive is None:
+            return self.probabilities.argmax(1)
+        scores, parts = self.probabilities[:, self.positive], self.parts if self.has_fold_scores else self.units % 10
+        limits = thresholds.from_other_parts(
+            threshold, self.actual == self.positive, scores, parts, self.repeat_of_part[self.parts]
+        )
+        return np.where(scores >= limits, self.positive, 1 - self.positive)
+
+    @cached_property
+    def threshold(self) -> float | None:
+        """The one for new rows, chosen on all predictions."""
+        threshold = self.study.recipe.threshold
+        if threshold is None or self.positive is None:
+            return None
+        return thresholds.meeting(threshold, self.actual == self.positive, self.probabilities[:, self.positive])
+
+    def confusions(self, parts: np.ndarray) -> np.ndarray:
+        return metrics.confusion_by_part(self.actual, self.predicted, self.class_count, parts, int(parts.max()) + 1)
+
+    @cached_property
+    def repeat_confusions(self) -> np.ndarray:
+        return self.confusions(np.unique(self.repeat_of_part, return_inverse=True)[1][self.parts])
+
+    @property
+    def confusion(self) -> np.ndarray:
+        """With repeats, the mean over them."""
+        return self.repeat_confusions.mean(0)
+
+    @cached_property
+    def fold_aucs(self) -> np.ndarray:
+        """Folds by classes, NaN where undefined."""
+        return np.array([metrics.class_aucs(self.actual[own], self.probabilities[own]) for own in self.slices])
+
+    @cached_property
+    def pools_auc(self) -> bool:
+        """Pooling mixes differently scaled models, so it is the last resort."""
+        return self.study.folds.scheme == "loo" or bool(np.isnan(self.fold_aucs).all())
+
+    @property
+    def auc_slices(self) -> list[slice]:
+        return [slice(0, len(self.rows))] if self.pools_auc else self.slices
+
+    @cached_property
+    def slice_aucs(self) -> np.ndarray:
+        return metrics.class_aucs(self.actual, self.probabilities)[None] if self.pools_auc else self.fold_aucs
+
+    @cached_property
+    def class_scores(self) -> dict[str, np.ndarray]:
+        counted = metrics.class_scores(self.repeat_confusions)
+        scores = {key: metrics.defined_mean(values, 0) for key, values in counted.items()}
+        return scores | {"auc": metrics.defined_mean(self.slice_aucs, 0)}
+
+    def row_values(self, metric: Metric) -> np.ndarray:
+        assert metric.of_rows is not None
+        return metric.of_rows(self.actual, self.probabilities, self.positive)
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        def score(metric: Metric) -> np.ndarray:
+            if metric.of_counts:
+                return metrics.defined_mean(metric.of_counts(self.repeat_confusions, self.positive))
+            if metric.of_rows:
+                return self.row_values(metric).mean()
+            return metrics.overall(self.class_scores["auc"], self.positive)
+
+        return {key: float(score(metric)) for key, metric in METRICS.items()}
+
+    @cached_property
+    def fold_scores(self) -> dict[str, np.ndarray]:
+        def scores(metric: Metric) -> np.ndarray:
+            if metric.of_counts:
+                return metric.of_counts(confusions, self.positive)
+            if metric.of_rows:
+                return np.bincount(self.parts, self.row_values(metric)) / self.sizes
+            return metrics.overall(self.fold_aucs, self.positive)
+
+        confusions = self.confusions(self.parts)
+        return {key: scores(metric) for key, metric in METRICS.items()}
+
+    @cached_property
+    def plain_accuracy(self) -> float:
+        """Without any threshold, as the training accuracy is measured."""
+        return float(np.mean(self.probabilities.argmax(1) == self.actual))
+
+    def mean(self, field: str) -> float:
+        """Of a field of the outcomes, over the folds."""
+        return float(np.mean([getattr(outcome, field) for outcome in self.outcomes]))
+
+    def sweep(self, index: int) -> Sweep:
+        """Pooled over the folds, for one class against the rest."""
+        if index not in self._sweeps:
+            self._sweeps[index] = Sweep.of(self.actual == index, self.probabilities[:, index])
+        return self._sweeps[index]
+
+    def fold_sweeps(self, index: int) -> list[Sweep]:
+        sweeps = (Sweep.of(self.actual[own] == index, self.probabilities[own, index]) for own in self.slices)
+        return [sweep for sweep in sweeps if sweep.is_defined]
+
+    @property
+    def scored_classes(self) -> list[int]:
+        """Those that the overall AUC is made of."""
+        defined = np.flatnonzero(~np.isnan(self.class_scores["auc"])).tolist()
+        return [index for index in defined if self.positive in (None, index)]
+
+    @cached_property
+    def auc_by_row(self) -> np.ndarray:
+        """Values whose mean is the AUC, and whose spread is DeLong's. They let it be resampled like any mean."""
+        influence, classes = np.zeros(len(self.rows)), self.scored_classes
+        for index in classes:
+            areas = self.slice_aucs[:, index]
+            for own, area in zip(self.auc_slices, areas, strict=True):
+                if not np.isnan(area):
+                    is_case, scores = self.actual[own] == index, self.probabilities[own, index]
+                    cases, others = scores[is_case], scores[~is_case]
+                    weight = len(self.rows) / (len(classes) * np.count_nonzero(~np.isnan(areas)))
+                    influence[own][is_case] += weight * (metrics.placements(cases, others) - area) / len(cases)
+                    influence[own][~is_case] += weight * (1 - metrics.placements(others, cases) - area) / len(others)
+        return self.scores["auc"] + influence

@@ -1,0 +1,104 @@
+"""A result, scored and ranked. The window and the reports both read this, so they cannot disagree."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from model.evaluate import comparisons, intervals, resampling
+from model.evaluate.comparisons import Comparison
+from model.evaluate.predictions import Predictions
+from model.experiment.result import Result
+from model.learn.catalogue import CATALOGUE, entry_of
+from model.recipe import BASELINE
+from model.words import percent
+
+LARGE_GAP = 0.1
+
+
+class Scorecard:
+    def __init__(self, result: Result) -> None:
+        self.result, self.study, self.metric = result, result.study, result.study.metric
+        scored = {name: Predictions(result, name) for name in result.outcomes if result.scored_folds(name)}
+
+        def standing(name: str) -> tuple[float, int]:
+            score = np.nan_to_num(scored[name].scores[self.metric.key] * self.metric.direction, nan=-1e9)
+            return -round(score, 12), simplicity(name)
+
+        self.predictions = {name: scored[name] for name in sorted(scored, key=standing)}
+        self.names = [*self.predictions, *(name for name in result.outcomes if name not in scored)]
+
+    @property
+    def rivals(self) -> list[Predictions]:
+        """Best first, without the baseline."""
+        return [predictions for name, predictions in self.predictions.items() if name != BASELINE]
+
+    @property
+    def best(self) -> str | None:
+        return self.rivals[0].name if self.rivals else None
+
+    @property
+    def chosen(self) -> str | None:
+        """The classifier for new rows."""
+        wanted = self.study.recipe.chosen
+        return wanted if wanted in self.predictions else self.best
+
+    @property
+    def is_final(self) -> bool:
+        """Only a run that was not stopped gets tests and a verdict."""
+        return self.result.is_complete and not self.result.is_running and self.best is not None
+
+    @cached_property
+    def intervals(self) -> dict[str, dict[str, intervals.Interval]]:
+        if self.result.is_running:
+            return {}
+        return {name: intervals.intervals(predictions) for name, predictions in self.predictions.items()}
+
+    @cached_property
+    def against_guessing(self) -> list[Comparison]:
+        return comparisons.against_guessing(self.rivals) if self.is_final else []
+
+    @cached_property
+    def between(self) -> list[Comparison]:
+        return comparisons.between(self.rivals, self.metric) if self.is_final else []
+
+    @property
+    def beats_guessing(self) -> list[str]:
+        return [comparison.first for comparison in self.against_guessing if comparison.verdict == "better"]
+
+    @cached_property
+    def corrected_score(self) -> float:
+        return resampling.corrected_best(self.rivals, self.metric) if self.is_final else np.nan
+
+    def overfitting(self, name: str) -> str:
+        predictions = self.predictions[name]
+        train, test = predictions.mean("train_accuracy"), predictions.plain_accuracy
+        if train - test < LARGE_GAP or name == BASELINE:
+            return ""
+        return f"Overfits: right on {percent(train)} of the rows that it learned from, but {percent(test)} of new ones."
+
+    def tuned_settings(self, name: str) -> str:
+        """The most often chosen value of each setting, and how much the folds agree."""
+        chosen = [outcome.settings for outcome in self.result.outcomes[name].values() if outcome.settings]
+        parts = []
+        for setting in entry_of(name).settings if chosen else ():
+            if setting.tuning:
+                tally = Counter(settings[setting.key] for settings in chosen)
+                (value, times), values = tally.most_common(1)[0], sorted(tally)
+                spread = f", {values[0]} to {values[-1]} in all" if len(values) > 1 and not setting.options else ""
+                parts.append(f"{setting.key} = {value} ({times} of {len(chosen)} folds{spread})")
+        return f"Chose {'; '.join(parts)}." if parts else ""
+
+    def note(self, name: str) -> str:
+        if name not in self.predictions:
+            return self.result.failures.get(name, "")
+        predictions = self.predictions[name]
+        notes = [*dict.fromkeys(outcome.note for outcome in predictions.outcomes), self.tuned_settings(name)]
+        if self.result.status(name) != "running" and len(predictions.folds) < len(self.study.folds):
+            notes.append(f"Scored on {len(predictions.folds)} of {len(self.study.folds)} folds.")
+        return " ".join(filter(None, [*notes, self.overfitting(name)]))
+
+
+def simplicity(name: str) -> int:
+    """Lower is simpler."""
+    return 2 * list(CATALOGUE).index(entry_of(name).key) + name.endswith("+tuned")

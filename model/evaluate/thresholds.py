@@ -1,0 +1,56 @@
+"""Finding the threshold that meets a goal, without scoring it on the rows that chose it."""
+
+import numpy as np
+
+from model.evaluate.curves import Sweep
+from model.recipe import Threshold
+from model.words import percent
+
+
+def is_goal(threshold: Threshold) -> bool:
+    return threshold.rule not in ("fixed", "dragged")
+
+
+def meeting(goal: Threshold, is_case: np.ndarray, scores: np.ndarray) -> float:
+    """A precision that no threshold reaches gives the highest one that there is."""
+    if not is_goal(goal):
+        return goal.value
+    sweep = Sweep.of(is_case, scores)
+    if not sweep.is_defined:
+        return 0.5
+    if goal.rule == "recall":
+        return sweep.threshold_at(int(np.argmax(sweep.recall >= goal.value - 1e-12)))
+    if goal.rule == "precision":
+        precision = np.nan_to_num(sweep.precision)
+        enough = precision >= min(goal.value, precision.max()) - 1e-12
+        return sweep.threshold_at(int(np.argmax(np.where(enough, sweep.found, -1))))
+    return sweep.threshold_at(int(np.argmin(goal.value * (sweep.found[-1] - sweep.found) + sweep.false_alarms)))
+
+
+def from_other_parts(
+    goal: Threshold, is_case: np.ndarray, scores: np.ndarray, parts: np.ndarray, repeats: np.ndarray
+) -> np.ndarray:
+    """For each prediction, the threshold that the other parts of its repeat choose."""
+    if not is_goal(goal):
+        return np.full(len(scores), goal.value)
+    thresholds = np.full(len(scores), 0.5)
+    for part in np.unique(parts):
+        own = parts == part
+        others = ~own & (repeats == repeats[own.argmax()])
+        if others.any():
+            thresholds[own] = meeting(goal, is_case[others], scores[others])
+    return thresholds
+
+
+def described(threshold: Threshold, positive: str) -> str:
+    start = f'Rows count as "{positive}" from'
+    if threshold.rule == "fixed":
+        return f"{start} a probability of {threshold.value:.3g}."
+    if threshold.rule == "dragged":
+        return f"{start} a probability of {threshold.value:.3g}, chosen on these results, which flatters them a little."
+    goal = {
+        "recall": f"find {percent(min(threshold.value, 1))} of them",
+        "precision": f"be right in {percent(min(threshold.value, 1))} of the alarms",
+        "cost": f"cost least when a miss costs {threshold.value:g} times as much as a false alarm",
+    }[threshold.rule]
+    return f"{start} the probability that should {goal}, chosen on other rows than it is scored on."

@@ -1,0 +1,214 @@
+"""The result in a few plain sentences."""
+
+import numpy as np
+
+from model.evaluate import thresholds
+from model.evaluate.scorecard import Scorecard, simplicity
+from model.learn.catalogue import entry_of, title
+from model.learn.classifier import CLARITIES
+from model.metrics import METRICS
+from model.words import capitalised, counted, listed, percent, quoted
+
+FEW_TEST_ROWS = 100
+_SHARES = ("accuracy", "balanced_accuracy", "precision", "recall", "specificity")
+
+
+def verdict(card: Scorecard) -> str:
+    if card.result.is_running:
+        return ""
+    if not card.result.is_complete:
+        return (
+            "The run was stopped, so there is no verdict. The scores come from the folds that all classifiers "
+            "finished. Compare again to finish the rest."
+        )
+    if card.best is None:
+        return "No classifier could be fitted, so there is no verdict. The reasons stand beside their names."
+    if card.beats_guessing:
+        sentences = [_against_guessing(card), _expectation(card, card.best), _rivals(card, card.best)]
+        sentences.append(_few_test_rows(card) or _weakest_class(card, card.best))
+    else:
+        sentences = ["No classifier could be shown to do better than guessing.", _guessing(card)]
+        sentences += [_could_still_be(card, card.best), _few_test_rows(card)]
+    return " ".join(filter(None, [*sentences, _data_check(card)]))
+
+
+def _named(name: str) -> str:
+    text = title(name)
+    text = text[0].lower() + text[1:]
+    return f"tuned {text.removesuffix(', tuned')}" if text.endswith(", tuned") else text
+
+
+def _subject(name: str) -> str:
+    """With the article that English wants."""
+    bare = entry_of(name).key in ("logistic", "naive_bayes", "boosting", "knn") or "#" in name
+    return _named(name) if bare else f"the {_named(name)}"
+
+
+def _value(key: str, value: float) -> str:
+    if key in _SHARES:
+        return percent(value)
+    return f"{min(value, 0.999):.3f}" if 0.985 < value < 1 else f"{value:.2f}"
+
+
+def _range(card: Scorecard, name: str, key: str, shift: float = 0.0) -> str:
+    (low, high), metric = card.intervals[name][key], METRICS[key]
+    low, high = max(metric.low, min(low, low + shift)), min(metric.high, max(high, high + shift))
+    return f"{_value(key, low)} to {_value(key, high)}"
+
+
+def _majority(card: Scorecard) -> tuple[str, float]:
+    """The baseline's answer, and how often it is right."""
+    study = card.study
+    common = int(study.target.counts.argmax())
+    return quoted(study.target.names[common]), float(np.mean(card.rivals[0].actual == common))
+
+
+def _against_guessing(card: Scorecard) -> str:
+    winners, rivals = len(card.beats_guessing), len(card.rivals)
+    if rivals == 1 or winners == 1:
+        who = f"{capitalised(_subject(card.beats_guessing[0]))} does"
+    else:
+        who = ("Both" if rivals == 2 else f"All {rivals}") if winners == rivals else f"{winners} of the {rivals}"
+        who += " classifiers do"
+    answer, share = _majority(card)
+    return f"{who} better than guessing; always answering {answer} gets {percent(share)} of the rows right."
+
+
+def _expectation(card: Scorecard, best: str) -> str:
+    scores, metric = card.predictions[best].scores, card.metric
+    shift = card.corrected_score - scores[metric.key]
+    lead = f"{capitalised(_subject(best))} scored best: expect it" if len(card.rivals) > 1 else "Expect it"
+    if metric.key == "accuracy":
+        text = f"{lead} to get about {percent(card.corrected_score)} of new rows right "
+        text += f"(likely {_range(card, best, 'accuracy', shift)})"
+        return text + (", which is no more than guessing gets." if card.corrected_score <= _majority(card)[1] else ".")
+    if np.isnan(card.corrected_score):
+        return f"{lead} to get about {percent(scores['accuracy'])} of new rows right."
+    if metric.key == "auc":
+        positive = card.study.positive
+        pair = "a row of a class above a row of another"
+        if positive is not None:
+            own, other = (quoted(card.study.dataset.class_names[index]) for index in (positive, 1 - positive))
+            pair = f"a row of {own} above a row of {other}"
+        low, high = card.intervals[best]["auc"]
+        aim = f"rank {pair} about {percent(card.corrected_score)} of the time "
+        aim += f"(likely {percent(max(0, low + shift))} to {percent(high)}; guessing does so half the time)"
+    else:
+        aim = f"score about {_value(metric.key, card.corrected_score)} for {quoted(metric.plain.lower())} "
+        aim += f"({metric.in_text}; likely {_range(card, best, metric.key, shift)})"
+    return f"{lead} to {aim}, and to get about {percent(scores['accuracy'])} of new rows right."
+
+
+def _rivals(card: Scorecard, best: str) -> str:
+    if len(card.rivals) == 1:
+        return ""
+    close = [pair for pair in card.between if pair.first == best and pair.verdict == "unclear"]
+    if not close:
+        return "It is clearly ahead of " + ("the other one." if len(card.rivals) == 2 else "all the others.")
+    names = [pair.second for pair in close]
+    who = capitalised(listed(map(_subject, names))) if len(names) <= 3 else f"{len(names)} others"
+    text = f"{who} could not be told apart from it"
+    gaps = [abs(pair.difference) + pair.margin for pair in close]
+    if (gap := float(np.nanmax([0, *gaps]))) > 0:
+        points = counted(max(1, round(100 * min(gap, 1))), "percentage point")
+        size = points if card.metric.key in (*_SHARES, "auc") else f"{gap:.2g}"
+        text += f", though {'it' if len(names) == 1 else 'some'} may be up to {size} worse"
+        if len(names) == 1:
+            text = text.replace(", though it may", ", but may")
+    simplest = min([best, *names], key=lambda name: (CLARITIES.index(entry_of(name).clarity), simplicity(name)))
+    if entry_of(simplest).clarity == "hard":
+        return text + "."
+    return f"{text}; {_subject(simplest)} is the {'simpler of the two' if len(names) == 1 else 'simplest of them all'}."
+
+
+def _weakest_class(card: Scorecard, best: str) -> str:
+    predictions, names = card.predictions[best], card.study.dataset.class_names
+    recalls, sizes = predictions.class_scores["recall"], predictions.confusion.sum(1)
+    worst = int(np.nanargmin(recalls))
+    who, size = capitalised(_subject(best)), round(sizes[worst])
+    if recalls[worst] == 1:
+        return f"{who} made no mistake in any class."
+    if size < 30:
+        found = f"{round(recalls[worst] * size) or 'none'} of its {size} rows" if size > 1 else "not its only row"
+    else:
+        found = f"{percent(recalls[worst]) if recalls[worst] else 'none'} of those rows"
+    text = f"{who} is weakest on {quoted(names[worst])}, where it finds {found}".replace("finds not", "misses")
+    threshold, positive = card.study.recipe.threshold, card.study.positive
+    if threshold and positive is not None:
+        rule = thresholds.described(threshold, names[positive])
+        return f"{text}; {rule[0].lower()}{rule[1:]}"
+    if worst == positive and card.metric.key == "auc":
+        share = card.study.target.counts[worst] / len(card.study.target.rows)
+        sweep = predictions.sweep(worst)
+        at = sweep.index_at(float(f"{share:.2g}"))
+        if sweep.recall[at] > recalls[worst] + 0.05:
+            text += (
+                f"; flagging every row with a probability of {share:.2g} or more would find "
+                f"{percent(sweep.recall[at])}, and {percent(sweep.precision[at])} of the flags would be right"
+            )
+    return text + "."
+
+
+def _guessing(card: Scorecard) -> str:
+    answer, share = _majority(card)
+    if share < 0.7:
+        return f"Always answering {answer} gets {percent(share)} of the rows right."
+    return (
+        f"An accuracy of {percent(share)} is what guessing gets here: always answering {answer} is right that often, "
+        "and finds no row of any other class."
+    )
+
+
+def _could_still_be(card: Scorecard, best: str) -> str:
+    key = "auc" if card.metric.key == "auc" and not np.isnan(card.predictions[best].scores["auc"]) else "accuracy"
+    score, high = card.predictions[best].scores[key], card.intervals[best][key][1]
+    who = f"The highest scorer, {_subject(best)}," if len(card.rivals) > 1 else capitalised(_subject(best))
+    did = f"got {percent(score)} right"
+    if key == "auc":
+        did = f"put rows of different classes in the right order {percent(score)} of the time, where guessing gets 50%"
+    return f"{who} {did}; that may be luck, but its true figure could be as high as {percent(high)}."
+
+
+def _few_test_rows(card: Scorecard) -> str:
+    rows = len(card.rivals[0].rows)
+    if len(card.study.folds) > 1 or rows >= FEW_TEST_ROWS:
+        return ""
+    advice = "cross-validation tests every row, and would tell more"
+    if card.study.folds.scheme != "holdout":
+        advice = "more test rows would tell more"
+    return f"With only {counted(rows, 'test row')}, a single row moves the score by {percent(1 / rows)}; {advice}."
+
+
+def _data_check(card: Scorecard) -> str:
+    def columns(kind: str, action: str) -> list[str]:
+        return [quoted(found.column) for found in card.study.findings if (found.kind, found.action) == (kind, action)]
+
+    changes = []
+    if names := columns("restates_target", "ignored"):
+        changes.append(f"left out {listed(names, 3)} for giving the answer away")
+    if names := columns("identifier", "ignored"):
+        changes.append(f"left out {listed(names, 3)} for merely labelling the rows")
+    if card.study.folds.scheme not in ("test", "time"):
+        if names := columns("repeated_subjects", "grouped"):
+            changes.append(f"never tested on a subject in {names[0]} that was also learned from")
+        if columns("copied_rows", "grouped"):
+            changes.append("never tested on a copy of a row that was learned from")
+    cautions = []
+    if names := [name for kind in ("restates_target", "identifier") for name in columns(kind, "kept")]:
+        cautions.append(f"you chose to use {listed(names, 3)}, which may make the scores far too good")
+    if (
+        columns("copied_rows", "kept")
+        or columns("repeated_subjects", "kept")
+        or columns("repeated_subjects", "ignored")
+    ):
+        cautions.append("related rows were allowed on both sides of the test, which may make the scores too good")
+    if columns("test_overlap", "kept"):
+        cautions.append("the test file overlaps the training table, which may make the scores too good")
+    if names := columns("suspicious_column", "kept"):
+        verb = "tells" if len(names) == 1 else "each tell"
+        cautions.append(
+            f"{listed(names, 3)} alone {verb} nearly everything, so make sure that this is known beforehand"
+        )
+    parts = [f"to keep the test fair, Tenfold {', and '.join(changes)}"] * bool(changes)
+    parts += [f"note that {', and '.join(cautions)}"] * bool(cautions)
+    return capitalised("; ".join(parts)) + "." if parts else ""

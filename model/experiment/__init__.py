@@ -1,0 +1,1 @@
+"""Running classifiers on folds, in worker processes."""

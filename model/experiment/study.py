@@ -1,0 +1,191 @@
+"""A table and a recipe, worked out as far as is possible without fitting anything."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from model import splits
+from model.data.check import notes
+from model.data.check.copies import row_patterns
+from model.data.check.finding import Finding
+from model.data.check.review import Review, review
+from model.data.dataset import Dataset
+from model.data.edits import edited_table
+from model.data.encode import build_dataset, feature_values, refuse_doubts
+from model.data.matching import match_columns
+from model.data.table import Table
+from model.data.target import Target
+from model.errors import InputError
+from model.experiment.tasks import Bench, Learner
+from model.learn.catalogue import BLEND, lineup, members
+from model.learn.fitting import Options
+from model.metrics import METRICS, Metric
+from model.recipe import Choice, Recipe
+from model.watch import Watch
+from model.words import counted, listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The tables as they were read."""
+
+    table: Table
+    test: Table | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(table.origin.path) for table in (self.table, self.test) if table and table.origin.path]
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A source with the recipe's edits and the data check. It exists even when no comparison can be run."""
+
+    source: Source
+    recipe: Recipe
+    table: Table
+    review: Review
+
+    @classmethod
+    def of(cls, source: Source, recipe: Recipe, watch: Watch | None = None) -> "Draft":
+        table = edited_table(source.table, recipe)
+        return cls(source, recipe, table, review(table, recipe, watch))
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    draft: Draft
+    bench: Bench
+    findings: list[Finding]
+
+    @classmethod
+    def of(cls, draft: Draft, folds: splits.Folds | None = None) -> "Study":
+        """`folds` are given where they were stored."""
+        recipe, findings = draft.recipe, list(draft.review.findings)
+        dataset = build_dataset(draft.table, recipe, draft.review)
+        if draft.source.test is not None:
+            training_rows = len(dataset)
+            dataset = _with_test_rows(dataset, draft, draft.source.test, findings)
+            folds = splits.single_split("test", np.arange(len(dataset)) >= training_rows)
+        elif folds is None and dataset.times is not None:
+            folds = splits.forward(dataset.times, recipe.validation)
+        elif folds is None:
+            folds = splits.split(dataset.classes, dataset.groups, recipe.validation)
+        if folds.note:
+            findings.insert(0, Finding("validation", "warning", "", "adjusted", folds.note))
+        options = Options(recipe.validation.seed, recipe.class_weights, recipe.best_columns)
+        return cls(draft, Bench(dataset, folds, options), findings).checked()
+
+    def checked(self) -> "Study":
+        """Raises for any choice that cannot be followed."""
+        recipe = self.recipe
+        _ = self.learners, self.of_interest, self.metric
+        if recipe.threshold and self.positive is None:
+            raise InputError(
+                f"A threshold needs two classes, and {quoted(self.target.name)} has {self.dataset.class_count}."
+            )
+        if recipe.threshold and not (0 <= recipe.threshold.value <= (1e6 if recipe.threshold.rule == "cost" else 1)):
+            raise InputError(
+                f"{recipe.threshold.value:g} is out of range: a threshold, recall or precision is from 0 to 1."
+            )
+        return self
+
+    def viewed_as(self, recipe: Recipe) -> "Study":
+        """With the choices of `recipe` that need no new fit."""
+        own = self.recipe.but(metric=recipe.metric, chosen=recipe.chosen)
+        if recipe.target == own.target and recipe.positive in (None, *self.dataset.class_names):
+            own = own.but(positive=recipe.positive, threshold=recipe.threshold if self.positive is not None else None)
+        return self if own == self.recipe else replace(self, draft=replace(self.draft, recipe=own))
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.draft.recipe
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.bench.dataset
+
+    @property
+    def folds(self) -> splits.Folds:
+        return self.bench.folds
+
+    @property
+    def target(self) -> Target:
+        assert self.draft.review.target is not None
+        return self.draft.review.target
+
+    @property
+    def tested_table(self) -> Table:
+        """The table that the numbers of tested rows refer to."""
+        return self.draft.source.test or self.draft.source.table
+
+    @cached_property
+    def of_interest(self) -> int:
+        return self.target.positive(self.recipe.positive)
+
+    @property
+    def positive(self) -> int | None:
+        """The class that precision and recall speak of. With more than two, they are means instead."""
+        return self.of_interest if self.dataset.class_count == 2 else None
+
+    @cached_property
+    def metric(self) -> Metric:
+        key = self.recipe.metric or ("auc" if notes.is_imbalanced(self.target) else "accuracy")
+        if key not in METRICS:
+            raise InputError(f"There is no metric {key!r}. The metrics are {listed(METRICS, 20)}.")
+        return METRICS[key]
+
+    @cached_property
+    def learners(self) -> dict[str, Learner]:
+        def learner(choice: Choice) -> Learner:
+            parts = tuple(map(learner, members(choices))) if choice.key == BLEND else ()
+            return Learner(choice, self.recipe.trials if choice.tuned else 0, parts)
+
+        choices = lineup(self.recipe)
+        return {name: learner(choice) for name, choice in choices.items()}
+
+
+def _with_test_rows(dataset: Dataset, draft: Draft, test: Table, findings: list[Finding]) -> Dataset:
+    target, features, group = draft.review.named("target")[0], dataset.columns, draft.review.named("group")
+    matching = match_columns(draft.table, test, draft.recipe, [*features, target], group)
+    refuse_doubts(matching.columns.values())
+    findings += [finding for finding in matching.findings if finding.column not in group]
+    labels = matching.columns[target]
+    findings += [
+        note.but(message=f"{test.origin.name}: {note.message}")
+        for note in notes.about_missing(labels, "missing_target")
+    ]
+    present = [labels.levels[code] for code in np.unique(labels.values) if code >= 0]
+    new = [name for name in present if name not in dataset.class_names and name not in draft.recipe.left_out_classes]
+    if not set(present) & set(dataset.class_names):
+        raise InputError(
+            f"No row of {test.origin.name} has a class that {draft.table.origin.name} has. In {quoted(target)} it "
+            f"should have {listed(map(quoted, dataset.class_names))}."
+        )
+    names = (*dataset.class_names, *new)
+    classes = np.array([*(names.index(level) if level in names else -1 for level in labels.levels), -1])[labels.values]
+    rows = np.flatnonzero(classes >= 0)
+    values = np.concatenate([dataset.values, feature_values([matching.columns[name] for name in features], rows)])
+    patterns, known = row_patterns(list(values.T)), len(dataset)
+    shared = {"repeat a row of": np.isin(patterns[known:], patterns[:known])}
+    groups = None
+    if dataset.groups is not None:
+        own = np.arange(len(rows))
+        if group and group[0] in matching.columns:
+            subjects = matching.columns[group[0]]
+            own = np.where(subjects.is_missing[rows], len(rows) + own, subjects.codes(rows))
+            shared["come from subjects in"] = np.isin(subjects.as_floats(rows), draft.table[group[0]].as_floats())
+        groups = np.concatenate([dataset.groups, dataset.groups.max() + 1 + np.unique(own, return_inverse=True)[1]])
+    # Where the table itself is full of coincidences, so is the overlap.
+    expected = 1 - len(np.unique(patterns[:known])) / known
+    for how, overlap in shared.items():
+        if overlap.mean() > 0.01 + 3 * expected:
+            message = (
+                f"{counted(int(overlap.sum()), 'row')} of {test.origin.name} {how} the training table, so the scores "
+                "may be better than they would be on new cases."
+            )
+            findings.insert(0, Finding("test_overlap", "warning", "", "kept", message))
+    classes = np.concatenate([dataset.classes, classes[rows]]).astype(np.int32)
+    return Dataset(dataset.features, values, classes, names, np.concatenate([dataset.rows, rows]), groups)

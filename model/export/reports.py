@@ -1,0 +1,219 @@
+"""The reports that follow from a result without any new fit. Their names and columns are a contract."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from model.data.check.finding import Finding
+from model.evaluate import curves
+from model.evaluate.methods import scheme_name
+from model.evaluate.predictions import Predictions
+from model.evaluate.scorecard import Scorecard
+from model.experiment.result import installed_versions
+from model.experiment.study import Draft, Study
+from model.export.delimited import Frames
+from model.learn.catalogue import CATALOGUE
+from model.metrics import METRICS
+
+_TIMES = ("train_seconds", "predict_seconds")
+_CLASS_SCORES = ("precision", "recall", "f1", "specificity", "auc")
+
+
+def summary(card: Scorecard) -> pd.DataFrame:
+    lines = []
+    for name in card.names:
+        line: dict[str, object] = {"classifier": name, "status": card.result.status(name), "note": card.note(name)}
+        if predictions := card.predictions.get(name):
+            line |= predictions.scores | {field: predictions.mean(field) for field in ("train_accuracy", *_TIMES)}
+            for key, (low, high) in card.intervals.get(name, {}).items():
+                line |= {f"{key}_low": low, f"{key}_high": high}
+        lines.append(line | {"corrected_score": card.corrected_score if name == card.best else np.nan})
+    scores = [key + end for key in METRICS for end in ("", "_low", "_high")]
+    return pd.DataFrame(
+        lines, columns=["classifier", "status", *scores, "train_accuracy", *_TIMES, "corrected_score", "note"]
+    )
+
+
+def class_table(predictions: Predictions) -> pd.DataFrame:
+    columns = {"class": predictions.study.dataset.class_names, "support": predictions.confusion.sum(1)}
+    return pd.DataFrame(columns | {key: predictions.class_scores[key] for key in _CLASS_SCORES})
+
+
+def fold_table(predictions: Predictions) -> pd.DataFrame:
+    folds = predictions.study.folds
+    repeats, numbers = np.divmod(predictions.folds, folds.per_repeat)
+    columns = {"repeat": repeats + 1, "fold": numbers + 1}
+    columns |= {
+        "train_rows": np.array([len(folds.train(fold)) for fold in predictions.folds]),
+        "test_rows": predictions.sizes,
+    }
+    times = {
+        field: [getattr(outcome, field) for outcome in predictions.outcomes] for field in ("train_accuracy", *_TIMES)
+    }
+    return pd.DataFrame(columns | predictions.fold_scores | times)
+
+
+def confusion_table(predictions: Predictions) -> pd.DataFrame:
+    names = np.array(predictions.study.dataset.class_names, object)
+    cells = {"actual": np.repeat(names, len(names)), "predicted": np.tile(names, len(names))}
+    return pd.DataFrame(cells | {"count": predictions.confusion.ravel()})
+
+
+def _curves(
+    columns: Sequence[str], points: Callable[[Predictions, int], Sequence[np.ndarray]]
+) -> Callable[[Predictions], pd.DataFrame]:
+    def table(predictions: Predictions) -> pd.DataFrame:
+        names = np.array(predictions.study.dataset.class_names, object)
+        classes = [index for index in predictions.scored_classes if predictions.sweep(index).is_defined]
+        each = [np.column_stack(points(predictions, index)) for index in classes]
+        frame = pd.DataFrame(np.concatenate(each) if each else None, columns=list(columns))
+        frame.insert(0, "class", np.repeat(names[classes], [len(own) for own in each]))
+        return frame
+
+    return table
+
+
+def _threshold_points(predictions: Predictions, index: int) -> list[np.ndarray]:
+    sweep = predictions.sweep(index)
+    return [
+        values[sweep.shown[1:]] for values in (sweep.thresholds, sweep.precision, sweep.recall, sweep.share_flagged)
+    ]
+
+
+roc_table = _curves(("fpr", "tpr"), lambda predictions, index: predictions.sweep(index).roc())
+threshold_table = _curves(("threshold", "precision", "recall", "share_flagged"), _threshold_points)
+calibration_table = _curves(
+    ("probability", "share", "rows"),
+    lambda own, index: curves.calibration(own.actual == index, own.probabilities[:, index]),
+)
+
+
+def for_each_classifier(table: Callable[[Predictions], pd.DataFrame]) -> Callable[[Scorecard], Frames]:
+    def report(card: Scorecard) -> Iterator[pd.DataFrame]:
+        for name, predictions in card.predictions.items():
+            frame = table(predictions)
+            frame.insert(0, "classifier", name)
+            yield frame
+
+    return report
+
+
+def _tested(study: Study, rows: np.ndarray, folds: np.ndarray) -> dict[str, object]:
+    dataset, (repeats, numbers) = study.dataset, np.divmod(folds, study.folds.per_repeat)
+    actual = pd.Categorical.from_codes(dataset.classes[rows], dataset.class_names)
+    return {"row": dataset.rows[rows] + 1, "repeat": repeats + 1, "fold": numbers + 1, "actual": actual}
+
+
+def folds(card: Scorecard) -> pd.DataFrame:
+    assignment = card.study.folds.assignment
+    repeats, rows = np.nonzero(assignment >= 0)
+    return pd.DataFrame(_tested(card.study, rows, repeats * card.study.folds.per_repeat + assignment[repeats, rows]))
+
+
+def predictions(card: Scorecard) -> Iterator[pd.DataFrame]:
+    study, names, table = card.study, card.study.dataset.class_names, card.study.tested_table
+    labelling = [found.column for found in study.findings if found.kind in ("identifier", "repeated_subjects")]
+    labelling = [name for name in dict.fromkeys(labelling + study.draft.review.named("group")) if name in table]
+    for name, own in card.predictions.items():
+        order = np.lexsort((own.rows, own.repeat_of_part[own.parts]))
+        rows = own.rows[order]
+        columns = _tested(study, rows, np.array(own.folds)[own.parts[order]])
+        columns |= {"classifier": name, "predicted": pd.Categorical.from_codes(own.predicted[order], names)}
+        columns |= {f"p_{label}": own.probabilities[order, index] for index, label in enumerate(names)}
+        columns |= {f"id_{label}": table[label].cells.take(study.dataset.rows[rows]).to_pandas() for label in labelling}
+        yield pd.DataFrame(columns)
+
+
+def comparisons(card: Scorecard) -> pd.DataFrame:
+    lines = [
+        (pair.first, pair.second, pair.metric, pair.difference, pair.p_value, pair.p_adjusted, pair.verdict)
+        for pair in card.against_guessing + card.between
+    ]
+    return pd.DataFrame(
+        lines, columns=["classifier_a", "classifier_b", "metric", "difference", "p_value", "p_adjusted", "verdict"]
+    )
+
+
+def columns(draft: Draft) -> pd.DataFrame:
+    roles, reasons = draft.review.roles, draft.review.reasons
+    lines = [
+        (
+            column.name,
+            column.kind,
+            roles[column.name],
+            column.missing_count,
+            column.distinct,
+            reasons.get(column.name, ""),
+        )
+        for column in draft.table.columns
+    ]
+    return pd.DataFrame(lines, columns=["column", "kind", "role", "missing", "distinct", "reason"])
+
+
+def findings(found: Sequence[Finding]) -> pd.DataFrame:
+    fields = ["kind", "severity", "column", "action", "message"]
+    return pd.DataFrame([[getattr(finding, field) for field in fields] for finding in found], columns=fields)
+
+
+def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
+    recipe, table, target = draft.recipe, draft.table, draft.review.target
+    values: dict[str, object] = {"file": table.origin.name, "read_as": table.how_read(), "rows": len(table)}
+    values |= {
+        "target": recipe.target or "",
+        "positive": target.names[target.positive(recipe.positive)] if target else "",
+    }
+    values["seed"] = recipe.validation.seed
+    if card:
+        study = card.study
+        values |= {"rows_used": len(study.target.rows), "validation": scheme_name(study), "ranked_by": card.metric.key}
+        values |= {"class_weights": recipe.class_weights, "best_columns": recipe.best_columns or "all"}
+        if recipe.threshold:
+            values["threshold_rule"] = recipe.threshold.rule
+            values |= {f"{name}.threshold": own.threshold for name, own in card.predictions.items()}
+        for name, learner in study.learners.items():
+            own = CATALOGUE[learner.choice.key].complete(learner.choice.settings)
+            values |= {
+                f"{name}.{key}": value for key, value in ({"trials": learner.trials} if learner.trials else own).items()
+            }
+    values |= {f"edit.{name}": msgspec.json.encode(edit).decode() for name, edit in recipe.columns.items()}
+    if recipe.left_out_classes or recipe.left_out_rows:
+        values |= {"left_out_classes": "; ".join(recipe.left_out_classes), "left_out_rows": len(recipe.left_out_rows)}
+    values |= card.result.versions if card else installed_versions()
+    return pd.DataFrame({"name": list(values), "value": list(map(str, values.values()))})
+
+
+def tuning(card: Scorecard) -> pd.DataFrame:
+    per_repeat = card.study.folds.per_repeat
+    lines = [
+        (name, fold // per_repeat + 1, fold % per_repeat + 1, key, str(value))
+        for name in card.names
+        for fold, outcome in sorted(card.result.outcomes[name].items())
+        for key, value in outcome.settings.items()
+    ]
+    return pd.DataFrame(lines, columns=["classifier", "repeat", "fold", "setting", "value"])
+
+
+def standard_reports(card: Scorecard) -> dict[str, Frames]:
+    """Long ones are worked out only while they are written."""
+    reports: dict[str, Frames] = {
+        "summary": summary(card),
+        "per_class": for_each_classifier(class_table)(card),
+        "per_fold": for_each_classifier(fold_table)(card),
+        "confusion": for_each_classifier(confusion_table)(card),
+        "comparisons": comparisons(card),
+        "predictions": predictions(card),
+        "folds": folds(card),
+        "roc": for_each_classifier(roc_table)(card),
+        "columns": columns(card.study.draft),
+        "findings": findings(card.study.findings),
+        "settings": settings(card.study.draft, card),
+    }
+    if any(learner.trials for learner in card.study.learners.values()):
+        reports["tuning"] = tuning(card)
+    return reports
+
+
+def inspection_reports(draft: Draft) -> dict[str, Frames]:
+    return {"columns": columns(draft), "findings": findings(draft.review.findings), "settings": settings(draft)}

@@ -1,0 +1,1 @@
+"""Preparing columns, and fitting classifiers to them."""

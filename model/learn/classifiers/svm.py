@@ -1,0 +1,125 @@
+"""The support vector machine, with probabilities calibrated on rows that it did not learn from."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from model.learn.classifier import Classifier, Fitted, Setting, Training
+from model.splits import inner_folds, stratified_sample
+
+MOST_EXACT_ROWS = 25_000
+MOST_APPROXIMATED_ROWS = 100_000
+LANDMARKS = 800
+Margins = Callable[[np.ndarray], np.ndarray]
+
+
+def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
+    approximate = settings["kernel"] == "rbf" and len(training) > MOST_EXACT_ROWS
+    training, note = training.at_most(MOST_APPROXIMATED_ROWS)
+    if approximate:
+        note = f"Approximated, as a least-squares SVM on {LANDMARKS} landmark rows (Nyström). {note}".strip()
+    gamma = settings["gamma"] / (training.matrix.shape[1] * float(training.matrix.var()) or 1)
+
+    def fit(part: Training) -> Margins:
+        return _machine(part, settings, gamma, approximate)
+
+    final = fit(training)
+    margins, tested = [], []
+    for train, test in _calibration_folds(training):
+        margins.append(fit(training.subset(train))(training.matrix[test]))
+        tested.append(test)
+    if not tested:
+        margins, tested = [final(training.matrix)], [np.arange(len(training))]
+    calibrated = _calibration(np.concatenate(margins), training.subset(np.concatenate(tested)), training.class_count)
+    return Fitted(lambda matrix: calibrated(final(matrix)), note)
+
+
+def _calibration_folds(training: Training) -> list[tuple[np.ndarray, np.ndarray]]:
+    """A calibration has one or two parameters, so on a large table a part of the rows settles it."""
+    classes, small = training.classes, len(training) < 500
+    folds = inner_folds(classes, training.groups, 2 if training.is_trial or not small else 3, training.seed)
+    if not small and np.bincount(classes).min() >= 100:
+        folds = folds[:1]
+
+    def sample(rows: np.ndarray, size: int) -> np.ndarray:
+        return rows[stratified_sample(classes[rows], size, training.seed)]
+
+    pairs = []
+    for train, test in folds:
+        # A class with a single row or group has to stay in training.
+        lacking = ~np.isin(classes[test], classes[train])
+        if not lacking.all():
+            learned = sample(np.union1d(train, test[lacking]), max(3_000, len(classes) // 5))
+            pairs.append((learned, sample(test[~lacking], max(1_500, len(classes) // 20))))
+    return pairs
+
+
+def _machine(training: Training, settings: dict[str, Any], gamma: float, approximate: bool) -> Margins:
+    from sklearn import kernel_approximation, linear_model, svm
+
+    data = training.matrix, training.classes, training.weights
+    if settings["kernel"] == "linear":
+        return svm.LinearSVC(C=settings["c"], random_state=training.seed).fit(*data).decision_function
+    if not approximate:
+        return svm.SVC(C=settings["c"], gamma=gamma, tol=0.01, cache_size=500).fit(*data).decision_function
+    landmarks = kernel_approximation.Nystroem(gamma=gamma, n_components=LANDMARKS, random_state=training.seed)
+    model = linear_model.RidgeClassifier(alpha=0.5 / settings["c"], copy_X=False)
+    model.fit(landmarks.fit_transform(training.matrix), *data[1:])
+    return lambda matrix: model.decision_function(landmarks.transform(matrix))
+
+
+def _calibration(margins: np.ndarray, held_out: Training, class_count: int) -> Margins:
+    """Platt's sigmoid for two classes, and a softmax with one fitted temperature for more."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax, softmax
+    from sklearn.linear_model import LogisticRegression
+
+    if class_count == 2 and len(np.unique(held_out.classes)) == 2:
+        sigmoid = LogisticRegression(C=10).fit(margins[:, None], held_out.classes, held_out.weights)
+        return lambda new: sigmoid.predict_proba(new[:, None])
+
+    def scores(values: np.ndarray) -> np.ndarray:
+        return values if values.ndim == 2 else np.column_stack([-values, values])
+
+    def loss(log_sharpness: float) -> float:
+        logs = log_softmax(np.exp(log_sharpness) * scores(margins), axis=1)
+        # One row's worth of doubt keeps perfect separation from giving certainty.
+        return -logs[np.arange(len(logs)), held_out.classes].sum() - logs.mean()
+
+    sharpness = np.exp(minimize_scalar(loss, bounds=(-5, 4), options={"xatol": 0.01}).x)
+    return lambda new: softmax(sharpness * scores(new), axis=1)
+
+
+SVM = Classifier(
+    "svm",
+    "Support vector machine",
+    "Draws the border that leaves the widest margin between the classes.",
+    "hard",
+    "scaled",
+    _fit,
+    (
+        Setting(
+            "c",
+            "Strictness (C)",
+            "Higher values bend the border further to get training rows right.",
+            1.0,
+            0.001,
+            10_000,
+            tuning=(0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0),
+        ),
+        Setting(
+            "gamma",
+            "Detail (gamma)",
+            "Higher values let the border follow single rows. 1 is the usual value for this number of columns.",
+            1.0,
+            0.001,
+            1_000,
+            tuning=(0.05, 0.2, 0.5, 1.0, 2.0, 4.0),
+        ),
+        Setting(
+            "kernel", "Kernel", "rbf gives curved borders, and linear straight ones.", "rbf", options=("rbf", "linear")
+        ),
+    ),
+    cost=12,
+)
