@@ -20,9 +20,9 @@ def main() -> int:
 
         return cli.main(sys.argv[1:])
 
-    from gui import launch
+    from gui.launch import open_window
 
-    return launch.open_window(sys.argv[1:])
+    return open_window(sys.argv[1:])
 
 
 if __name__ == "__main__":

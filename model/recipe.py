@@ -112,6 +112,10 @@ class Recipe(Frozen, frozen=True):
             return self
         return self.but(target=name, positive=None, threshold=None, left_out_classes=())
 
+    def with_choice(self, choice: Choice) -> Self:
+        """In the place of the one with its name."""
+        return self.but(classifiers=tuple(choice if own.name == choice.name else own for own in self.classifiers))
+
     def with_copy_of(self, choice: Choice) -> Self:
         copy = 1 + max((other.copy for other in self.classifiers if other.key == choice.key), default=0)
         return self.but(classifiers=(*self.classifiers, choice.but(copy=copy, tuned=False)))

@@ -51,6 +51,10 @@ class Folds:
     def repeats(self) -> int:
         return len(self.assignment)
 
+    def label(self, index: int) -> str:
+        repeat, fold = divmod(index, self.per_repeat)
+        return f"{fold + 1}" if self.repeats == 1 else f"{repeat + 1}.{fold + 1}"
+
     def test(self, index: int) -> np.ndarray:
         repeat, fold = divmod(index, self.per_repeat)
         return np.flatnonzero(self.assignment[repeat] == fold)

@@ -1,5 +1,6 @@
 """Small pieces of English for messages."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -47,3 +48,8 @@ def number_label(number: float) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def in_window(message: str) -> str:
+    """Without the command-line options that a message names in brackets."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", message)

@@ -98,8 +98,9 @@ def _with_setting(recipe: Recipe, text: str) -> Recipe:
     if name not in choices:
         raise InputError(f"--set {text} names no chosen classifier. Those are {listed(choices, 20)}.")
     choice = choices[name]
-    choices[name] = choice.but(settings=choice.settings | {key: entry(choice.key).complete({key: value})[key]})
-    return recipe.but(classifiers=tuple(choices.values()))
+    return recipe.with_choice(
+        choice.but(settings=choice.settings | {key: entry(choice.key).complete({key: value})[key]})
+    )
 
 
 def _pair(text: str, option: str) -> tuple[str, str]:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from model.data import limits
-from model.data.cells import Cells, Origin, name_key
+from model.data.cells import Cells, Origin, as_texts, name_key
 from model.data.readers.delimited import read_delimited
 from model.data.readers.typed import read_arff, read_parquet, read_statistics
 from model.data.readers.workbook import read_workbook
@@ -14,7 +15,7 @@ from model.data.table import Table
 from model.errors import InputError
 from model.recipe import Reading
 from model.watch import StoppedError, Watch
-from model.words import shortened
+from model.words import quoted, shortened
 
 
 class Format(NamedTuple):
@@ -54,6 +55,16 @@ def read_table(path: Path, reading: Reading = _UNSET, watch: Watch | None = None
 def read_pasted(text: str, reading: Reading = _UNSET, watch: Watch | None = None, like: Table | None = None) -> Table:
     origin = Origin("Pasted table", "")
     return _read(lambda: text.encode(errors="replace"), origin, reading.but(encoding="utf-8"), watch or Watch(), like)
+
+
+def typed_case(values: dict[str, str], like: Table, decimal: str) -> Table:
+    """One row from a form. A value that cannot be read is an error here, since it can be typed again."""
+    cells = Cells(Origin("the typed case", "form"), list(values), [as_texts([value]) for value in values.values()])
+    table = Table.from_cells(cells, Reading(), Watch(), replace(like, style=like.style.but(decimal=decimal)))
+    for column in table.columns:
+        if len(column.unreadable):
+            raise InputError(f"{quoted(column.name)} needs a {column.kind}, and {quoted(values[column.name])} is none.")
+    return table
 
 
 def read_bytes(path: Path) -> bytes:

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from model.data.cells import Cells, Origin, name_key
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from model.data.cells import Cells, Origin, name_key, unique_names
 from model.data.column import Column, Style
 from model.data.kinds import find_style, read_column
 from model.errors import InputError
@@ -61,6 +65,13 @@ class Table:
         raise InputError(
             f"{self.origin.name} has no column {quoted(wanted)}. Its columns are {listed(map(quoted, self.names), 20)}."
         )
+
+    def frame(self, rows: np.ndarray, positions: np.ndarray, numbered: bool = False) -> pd.DataFrame:
+        """Cells as the file has them. `numbered` puts each row's number first."""
+        columns = [self.columns[position] for position in positions]
+        names = unique_names(["row"] * numbered + [column.name for column in columns])
+        cells = [pa.array(rows + 1)] * numbered + [column.cells.take(rows) for column in columns]
+        return pa.table(cells, names=names).to_pandas()
 
     def how_read(self) -> str:
         origin = self.origin

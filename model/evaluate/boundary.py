@@ -18,6 +18,7 @@ from model.experiment.study import Study
 from model.experiment.tasks import Learner
 from model.learn.classifiers.neighbours import vote_weights
 from model.watch import Watch
+from model.words import listed, percent, quoted
 
 COARSE, SHARP = 48, 220
 
@@ -99,6 +100,33 @@ class Boundary:
         if len(lines) == 1:
             lines = np.concatenate([-lines, lines]) / 2
         return {int(index): (a, b, c) for index, (a, b, c) in zip(self.model.classes, lines.tolist(), strict=True)}
+
+    def reason(self, x: float, y: float, threshold: float | None) -> str:
+        """What decides at this place, in a sentence."""
+        names = self.study.dataset.class_names
+        if vote := self.vote(x, y):
+            counts, order = np.bincount(vote.classes, minlength=len(names)), np.argsort(-vote.shares, kind="stable")
+            weighted = self.model.settings["voting"] == "distance" or self.study.recipe.class_weights
+            parts = [
+                f"{counts[at]} {quoted(names[at])}" + f" ({vote.shares[at]:.0%} of the weight)" * weighted
+                for at in order
+                if counts[at]
+            ]
+            return f"The {len(vote.classes)} nearest: {listed(parts, 5)}. The vote goes to {quoted(names[order[0]])}."
+        if lines := self.linear_scores():
+            sums = {at: a * x + b * y + c for at, (a, b, c) in lines.items()}
+            parts = [
+                f"{quoted(names[at])}: {lines[at][0]:.3g} × {x:.4g} {lines[at][1]:+.3g} × {y:.4g} {lines[at][2]:+.3g} = {sums[at]:.2f}"
+                for at in sorted(sums, key=lambda at: -sums[at])[:4]
+            ]
+            return "The highest score wins.   " + ";   ".join(parts)
+        (left, right, bottom, top), size = self.grid.extent, len(self.grid.classes)
+        cell = tuple(
+            np.clip([int((y - bottom) / (top - bottom) * size), int((x - left) / (right - left) * size)], 0, size - 1)
+        )
+        likeliest, sureness = self.grid.classes[cell], self.grid.confidence[cell]
+        answer = int(self.decided(likeliest, sureness, threshold))
+        return f"Here it answers {quoted(names[answer])}, with a probability of {percent(sureness if answer == likeliest else 1 - sureness)}."
 
     def frame(self) -> pd.DataFrame:
         (left, right, bottom, top), size = self.grid.extent, len(self.grid.classes)

@@ -11,6 +11,7 @@ from model.evaluate.predictions import Predictions
 from model.experiment.result import Result
 from model.learn.catalogue import CATALOGUE, entry_of
 from model.recipe import BASELINE
+from model.watch import Watch
 from model.words import percent
 
 LARGE_GAP = 0.1
@@ -27,6 +28,15 @@ class Scorecard:
 
         self.predictions = {name: scored[name] for name in sorted(scored, key=standing)}
         self.names = [*self.predictions, *(name for name in result.outcomes if name not in scored)]
+
+    def worked_out(self, watch: Watch) -> "Scorecard":
+        """With all that a window reads at once already computed, so that it can be done in the background."""
+        for position, predictions in enumerate(self.predictions.values()):
+            if not self.result.is_running:
+                watch.step(position / len(self.predictions), "Working out the scores")
+            _ = predictions.sweep(self.study.of_interest).shown, predictions.threshold, predictions.plain_accuracy
+        _ = self.intervals, self.against_guessing, self.between, self.corrected_score, self.study.bench.key
+        return self
 
     @property
     def rivals(self) -> list[Predictions]:

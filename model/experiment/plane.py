@@ -32,10 +32,13 @@ class PlaneModel:
 
     @property
     def extent(self) -> Extent:
-        finite = np.where(np.isnan(self.points), self.centre, self.points)
-        low, high = finite.min(0), finite.max(0)
-        margin = np.where(high > low, 0.06 * (high - low), 1)
-        return low[0] - margin[0], high[0] + margin[0], low[1] - margin[1], high[1] + margin[1]
+        return padded_extent(np.where(np.isnan(self.points), self.centre, self.points))
+
+
+def padded_extent(points: np.ndarray) -> Extent:
+    low, high = points.min(0), points.max(0)
+    margin = np.where(high > low, 0.06 * (high - low), 1)
+    return low[0] - margin[0], high[0] + margin[0], low[1] - margin[1], high[1] + margin[1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from importlib import metadata
 from model import VERSION
 from model.experiment.study import Study
 from model.experiment.tasks import Outcome
-from model.recipe import Recipe
+from model.recipe import BASELINE, Recipe
 
 
 @cache
@@ -48,6 +48,14 @@ class Result:
     def answers(self, study: Study) -> bool:
         """Whether running `study` would fit the same models."""
         return study.bench.key == self.study.bench.key and study.learners == self.study.learners
+
+    def lacks_only_classifiers(self, study: Study) -> bool:
+        """Whether `study` differs from this finished run in nothing but its classifiers."""
+        return self.is_complete and study.bench.key == self.study.bench.key and not self.answers(study)
+
+    @property
+    def has_curves(self) -> bool:
+        return any(folds for name, folds in self.outcomes.items() if name != BASELINE)
 
     def viewed_as(self, recipe: Recipe) -> "Result":
         study = self.study.viewed_as(recipe)

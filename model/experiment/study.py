@@ -147,6 +147,33 @@ class Study:
         return {name: learner(choice) for name, choice in choices.items()}
 
 
+def _without_stale_choices(recipe: Recipe, target: Target | None) -> Recipe:
+    """An edit can remove the class that was looked for, or make a threshold meaningless."""
+    if target is None:
+        return recipe
+    if recipe.positive not in (None, *target.names):
+        return recipe.but(positive=None, threshold=None)
+    return recipe if len(target.names) == 2 else recipe.but(threshold=None)
+
+
+def restudied(known: Study | None, source: Source, recipe: Recipe, watch: Watch) -> tuple[Draft, Study | InputError]:
+    """After an edit: the draft, and its study or the reason why there is none. What still holds of `known` is kept."""
+    same_rows = known is not None and known.draft.source is source
+    if known is not None and same_rows:
+        fits = {field: getattr(recipe, field) for field in ("classifiers", "trials", "threshold", "chosen")}
+        same_rows = known.recipe.but(**fits) == recipe
+    draft = replace(known.draft, recipe=recipe) if known and same_rows else Draft.of(source, recipe, watch)
+    draft = replace(draft, recipe=_without_stale_choices(recipe, draft.review.target))
+    try:
+        study = replace(known, draft=draft).checked() if known and same_rows else Study.of(draft)
+    except InputError as error:
+        return draft, error.with_traceback(None)
+    # The key is worked out here, off the window's thread.
+    if study.bench.key and known and study.bench.is_same_as(known.bench):
+        study = replace(study, bench=known.bench)
+    return draft, study
+
+
 def _with_test_rows(dataset: Dataset, draft: Draft, test: Table, findings: list[Finding]) -> Dataset:
     target, features, group = draft.review.named("target")[0], dataset.columns, draft.review.named("group")
     matching = match_columns(draft.table, test, draft.recipe, [*features, target], group)

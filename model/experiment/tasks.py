@@ -59,6 +59,10 @@ class Bench:
             digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
+    def is_same_as(self, other: "Bench") -> bool:
+        own, theirs = self.dataset, other.dataset
+        return self.key == other.key and own.class_names == theirs.class_names and np.array_equal(own.rows, theirs.rows)
+
     def train_rows(self, fold: int) -> np.ndarray:
         if fold != ALL_ROWS:
             return self.folds.train(fold)

@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import BinaryIO
 
 from model.errors import InputError
+from model.watch import Watch
 
 Writer = Callable[[BinaryIO], object]
 
 
-def write_files(writers: Mapping[Path, Writer], protected: Collection[Path] = ()) -> None:
+def write_files(writers: Mapping[Path, Writer], protected: Collection[Path] = (), watch: Watch | None = None) -> None:
     """All go to temporary names first, and are renamed only when the last is complete."""
     refuse_overwriting(writers, protected)
     temporary = {path: path.with_name(f".{path.name}.partial") for path in writers}
     path = Path()
     try:
-        for path, write in writers.items():
+        for position, (path, write) in enumerate(writers.items()):
+            if watch:
+                watch.step(position / len(writers), f"Writing {path.name}")
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.exists():
                 # Finds a read-only file, or one that a spreadsheet holds, before any other is replaced.

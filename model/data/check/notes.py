@@ -85,7 +85,9 @@ def about_classes(target: Target, recipe: Recipe) -> Iterator[Finding]:
         else:
             remedies = [Remedy("Rank by AUC", None, {"metric": None})]
         if len(counts) == 2 and not recipe.class_weights:
-            share = float(f"{counts[target.positive(recipe.positive)] / counts.sum():.2g}")
+            share = float(
+                f"{counts[target.positive(recipe.positive if recipe.positive in target.names else None)] / counts.sum():.2g}"
+            )
             remedies.append(Remedy(f"Set the threshold to {share:g}", None, {"threshold": share}))
         label = "Stop weighting classes" if recipe.class_weights else "Weight the classes"
         remedies.append(Remedy(label, None, {"class_weights": not recipe.class_weights}))

@@ -1,0 +1,92 @@
+"""Confusion matrices, pairwise differences and correlations."""
+
+import numpy as np
+import pandas as pd
+
+from gui.plots.matrix import Matrix
+from model.data.describe import Associations
+from model.errors import InputError
+from model.evaluate.scorecard import Scorecard
+from model.export import reports
+from model.learn.catalogue import title
+from model.metrics import ratio
+from model.recipe import BASELINE
+from model.words import counted
+
+MOST_DRAWN_CLASSES = 150
+
+
+def confusion(counts: np.ndarray, classes: tuple[str, ...], name: str, as_shares: bool = False) -> Matrix:
+    if len(classes) > MOST_DRAWN_CLASSES:
+        raise InputError(f"With over {MOST_DRAWN_CLASSES} classes, the confusion matrix is only in the CSV reports.")
+    shares = np.nan_to_num(ratio(counts, counts.sum(1, keepdims=True)))
+    values = shares if as_shares else counts
+
+    def text(value: float) -> str:
+        if value == 0 and len(classes) > 6:
+            return ""
+        return f"{value:.0%}" if as_shares else f"{value:,.1f}".removesuffix(".0")
+
+    return Matrix(
+        title=f"{title(name)}: actual against predicted",
+        caption="Each row of the grid is a true class, spread over the answers that it got. Blue cells are right, and "
+        "orange ones are mistakes. Click a cell to see its rows.",
+        frame=lambda: pd.DataFrame(values, list(classes), [f"predicted_{label}" for label in classes]).reset_index(
+            names="actual"
+        ),
+        rows=list(classes),
+        columns=list(classes),
+        shades=np.where(np.eye(len(classes), dtype=bool), shares, -(shares**0.75)),
+        texts=[[text(value) for value in line] for line in values.tolist()],
+        row_title="Actual",
+        column_title="Predicted",
+    )
+
+
+def differences(card: Scorecard) -> Matrix:
+    if not card.is_final:
+        raise InputError("Classifiers are compared with each other once a run is complete.")
+    names = [rival.name for rival in card.rivals] + [BASELINE]
+    shades, texts = np.zeros((len(names) - 1, len(names))), [[""] * len(names) for _ in names[1:]]
+    for pair in card.between + card.against_guessing:
+        sign = {"better": 1, "worse": -1, "unclear": 0}[pair.verdict]
+        for first, second, side in ((pair.first, pair.second, 1), (pair.second, pair.first, -1)):
+            if first != BASELINE:
+                row, column = names.index(first), names.index(second)
+                word = ("unclear", "better", "worse")[sign * side]
+                shades[row, column] = 0.4 * sign * side
+                texts[row][column] = (
+                    word if len(names) > 9 or np.isnan(pair.difference) else f"{word} {side * pair.difference:+.2f}"
+                )
+    return Matrix(
+        title="Is the classifier on the left better than the one on top?",
+        caption=f'The figures are differences in {card.metric.in_text}, and in AUC against guessing. "Unclear" means '
+        "that luck could explain the difference, not that there is none.",
+        frame=lambda: reports.comparisons(card),
+        rows=list(map(title, names[:-1])),
+        columns=[*map(title, names[:-1]), "Guessing"],
+        shades=shades,
+        texts=texts,
+    )
+
+
+def correlations(found: Associations) -> Matrix:
+    if len(found.names) < 2:
+        raise InputError("Correlations need at least two columns that are used.")
+    shown = (
+        f" {counted(found.left_out, 'column')} that go less with the target are not shown." if found.left_out else ""
+    )
+    return Matrix(
+        title="How strongly the columns go together",
+        caption="0 is not at all, and 1 is perfectly; a negative figure means that one number falls as the other rises. "
+        f"Two numbers get Pearson's r, two categories Cramér's V, and a mixed pair the correlation ratio.{shown}",
+        frame=lambda: pd.DataFrame(found.strengths, found.names, found.names).reset_index(
+            names="", allow_duplicates=True
+        ),
+        rows=found.names,
+        columns=found.names,
+        shades=found.strengths,
+        texts=[
+            ["" if np.isnan(value) else f"{value:.2f}".replace("0.", ".") for value in line] for line in found.strengths
+        ],
+    )

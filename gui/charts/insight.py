@@ -1,0 +1,168 @@
+"""Overfitting, and explanations."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gui import theme
+from gui.plots.bars import Bars, BarSet
+from gui.plots.base import Chart
+from gui.plots.lines import Band, Line, Lines
+from gui.plots.tree import Tree
+from model.data.dataset import Feature
+from model.evaluate import overfitting
+from model.evaluate.scorecard import Scorecard
+from model.evaluate.tree import Node, rules
+from model.learn.catalogue import title
+from model.learn.classifier import Setting
+from model.metrics import Metric
+from model.words import listed, percent, quoted
+
+MOST_BARS = 22
+
+
+def _signed(values: pd.Series) -> list[theme.Tint]:
+    return ["accent" if value >= 0 else "contrast" for value in values]
+
+
+def _top(frame: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    return frame[:MOST_BARS], f" The first {MOST_BARS} of {len(frame):,} are shown." * (len(frame) > MOST_BARS)
+
+
+def gaps(card: Scorecard) -> Bars:
+    frame = overfitting.gaps(card)
+    large = [title(name) for name in frame["classifier"][frame["remark"] != ""]]
+    return Bars(
+        title="Accuracy on rows learned from, and on new rows",
+        caption="A classifier that does much better on the rows that it learned from has partly memorised them "
+        "(overfitting). Only the score on new rows counts. "
+        + (f"The gap is large for {listed(large)}." if large else "No gap is large."),
+        frame=lambda: frame,
+        labels=list(map(title, frame["classifier"])),
+        sets=[
+            BarSet(frame[key].to_numpy(), [tint] * len(frame), text)
+            for key, tint, text in (("train", "faint", "Rows learned from"), ("test", "accent", "New rows"))
+        ],
+        x_label="Accuracy",
+    )
+
+
+def _train_and_test(frame: pd.DataFrame, x: np.ndarray, metric: Metric, **texts: Any) -> Lines:
+    name, (train, test, spread) = frame["classifier"].iloc[0], frame[["train", "test", "spread"]].to_numpy().T
+    known = ~np.isnan(test)
+    low, high = (np.clip(test + side * spread, metric.low, metric.high)[known] for side in (-1, 1))
+    return Lines(
+        frame=lambda: frame,
+        lines=[
+            Line(x, train, "faint", "Rows learned from", 1.6, dashed=True, symbol="s"),
+            Line(x, test, name, "New rows", symbol="o"),
+        ],
+        bands=(Band(x[known], low, high, name),) if known.sum() > 1 else (),
+        y_label=metric.name,
+        **texts,
+    )
+
+
+def learning_curve(frame: pd.DataFrame, name: str, metric: Metric) -> Lines:
+    return _train_and_test(
+        frame,
+        frame["rows"].to_numpy(float),
+        metric,
+        title=f"{title(name)}: would more rows help?",
+        caption="If the score on new rows is still improving at the right edge, more rows would help. If both lines have "
+        "met and levelled off, better columns or a more flexible classifier would. The band is the spread over folds.",
+        x_label="Rows learned from",
+    )
+
+
+def setting_curve(frame: pd.DataFrame, name: str, setting: Setting, metric: Metric) -> Lines:
+    return _train_and_test(
+        frame,
+        np.arange(len(frame), dtype=float),
+        metric,
+        title=f"{title(name)}: the effect of one setting",
+        caption=f"{setting.help} Where the lines part, it overfits. Picking the peak by eye flatters its score; "
+        "Tune, on the Compare page, picks fairly.",
+        x_label=setting.name,
+        ticks={float(place): f"{value:g}" for place, value in enumerate(frame["value"])},
+    )
+
+
+def importance(frame: pd.DataFrame, name: str, metric: Metric) -> Bars:
+    top, cut = _top(frame)
+    return Bars(
+        title=f"{title(name)}: the columns that it relies on",
+        caption="Each bar is what the score on tested rows loses when that column is shuffled; the whisker is its spread "
+        f"over folds. Columns that say the same thing cover for each other, and both look small.{cut}",
+        frame=lambda: frame,
+        labels=list(top["column"]),
+        sets=[BarSet(top["importance"].to_numpy(), [name] * len(top), spreads=top["spread"].to_numpy())],
+        x_label=f"Loss in {metric.in_text} when shuffled",
+    )
+
+
+def effect(frame: pd.DataFrame, name: str, feature: Feature, classes: tuple[str, ...], wanted: int) -> Chart:
+    values = frame[f"p_{classes[wanted]}"].to_numpy()
+    texts: dict[str, Any] = {
+        "title": f"{title(name)}: the effect of {quoted(feature.name)}",
+        "caption": "The mean probability that it would give if every row had this value and were otherwise unchanged. "
+        "This shows what the classifier does, not what causes what.",
+        "frame": lambda: frame.drop(columns="position"),
+    }
+    if feature.levels is not None:
+        bars = [BarSet(values, [wanted] * len(frame))]
+        return Bars(
+            labels=list(frame["value"]), sets=bars, x_label=f"Probability of {quoted(classes[wanted])}", **texts
+        )
+    x, shown = frame["position"].to_numpy(), range(len(classes)) if 2 < len(classes) <= 8 else [wanted]
+    lines = [
+        Line(
+            x,
+            frame[f"p_{classes[at]}"].to_numpy(),
+            at,
+            classes[at],
+            2.6 if at == wanted else 1.2,
+            symbol=theme.symbol(at),
+        )
+        for at in shown
+    ]
+    ticks = dict(list(zip(x, frame["value"], strict=True))[:: max(1, len(x) // 4)]) if feature.is_date else None
+    return Lines(lines=lines, x_label=feature.name, y_label="Probability", ticks=ticks, **texts)
+
+
+def weights(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
+    top, cut = _top(frame)
+    return Bars(
+        title=f"{title(name)}: what speaks for {quoted(wanted)}",
+        caption="Blue bars make the class more likely, and orange ones less. Numbers are weighed by their typical "
+        f"spread, so that bars compare. An odds ratio is the factor by which one unit more multiplies the odds.{cut}",
+        frame=lambda: frame,
+        labels=list(top["term"]),
+        sets=[BarSet(top["weight"].to_numpy(), _signed(top["weight"]))],
+        x_label="Weight",
+    )
+
+
+def reasons(frame: pd.DataFrame, name: str, actual: str) -> Bars:
+    (top, cut), first = _top(frame), frame.iloc[0]
+    return Bars(
+        title=f"{title(name)} gives row {first['row']} {percent(first['probability'])} for {quoted(first['most_probable'])}; it is {quoted(actual)}",
+        caption="Each bar is how much of that probability would go if this value were swapped for other rows' values. "
+        f"Blue values speak for the answer, and orange ones against it.{cut}",
+        frame=lambda: frame,
+        labels=[f"{column} = {value}" for column, value in zip(top["column"], top["value"], strict=True)],
+        sets=[BarSet(top["contribution"].to_numpy(), _signed(top["contribution"]))],
+        x_label=f"Contribution to the probability of {quoted(first['most_probable'])}",
+    )
+
+
+def tree(root: Node, name: str, classes: tuple[str, ...]) -> Tree:
+    return Tree(
+        title=f"{title(name)}, grown on all rows",
+        caption="Start on the left, and follow the condition that holds. Each box gives the most common class among its "
+        "rows. A dashed box has further questions, which the rules list.",
+        frame=lambda: rules(root, classes),
+        root=root,
+        class_names=classes,
+    )

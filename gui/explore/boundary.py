@@ -1,0 +1,164 @@
+"""Decision boundaries on two columns, side by side, with what decides at the pointer."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer
+
+from gui.charts import maps
+from gui.document import Document, Topic
+from gui.explore.view import View
+from gui.jobs import Work
+from gui.plots.figure import Figure
+from gui.plots.regions import Regions, RegionsPlot
+from gui.widgets.parts import STRETCH, Picker, column, empty, label, link, row
+from gui.widgets.settings import SettingsForm
+from model.evaluate import boundary
+from model.evaluate.boundary import COARSE, SHARP
+from model.evaluate.scorecard import Scorecard
+from model.experiment.plane import Extent, Plane
+from model.experiment.run import analysed
+from model.experiment.tasks import Learner
+from model.learn.catalogue import title
+from model.watch import Watch
+
+COMPONENTS = -1
+
+
+class BoundaryView(View):
+    name, awaited, needs_fits = "Boundary", "the decision boundaries", True
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.across, self.up = Picker("Column across", letters=12), Picker("Column up", letters=12)
+        self.beside = Picker("Classifier to show beside it", letters=14)
+        self.plots = [RegionsPlot(), RegionsPlot()]
+        self.figures = [Figure(plot, compact=True) for plot in self.plots]
+        self.form: SettingsForm | None = None
+        self.form_slot, self.keep = (
+            row(),
+            link("Use in the comparison", self._keep, "Rerun this classifier with these settings"),
+        )
+        self.caption, self.readout = label(style="quiet", wrap=True), label(wrap=True)
+        self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self._extent: Extent | None = None
+        self._features: object = None
+        self._formed_for: object = None
+        self._zooming = QTimer(self, singleShot=True, interval=120)
+        self._zooming.timeout.connect(self.refresh)
+        for picker in (self.across, self.up):
+            picker.picked.connect(partial(self._choose_columns, picker))
+        self.beside.picked.connect(self.refresh)
+        for plot in self.plots:
+            plot.hovered.connect(self._hover)
+            plot.zoomed.connect(self._zoom)
+            plot.picked.connect(partial(self._pick, plot))
+        pair = row(spacing=10)
+        for figure in self.figures:
+            pair.addWidget(figure, 1)
+        body = column(row(self.form_slot, self.keep, STRETCH), pair, self.readout, self.caption, spacing=4, grow=pair)
+        self.arrange(body, label("Across"), self.across, label("Up"), self.up, label("Beside"), self.beside)
+        document.changed.connect(self._mark)
+
+    def _plane(self, card: Scorecard) -> Plane:
+        dataset = card.study.dataset
+        if dataset.features != self._features:
+            plane = boundary.default_plane(dataset) or (COMPONENTS, COMPONENTS)
+            names = {index: dataset.features[index].name for index in boundary.number_features(dataset)}
+            for picker, chosen in zip((self.across, self.up), plane, strict=True):
+                picker.offer((names if len(names) > 1 else {}) | {COMPONENTS: "All columns (PCA)"}, chosen)
+            self._features, self._extent = dataset.features, None
+        return None if self.across.value == COMPONENTS else (self.across.value, self.up.value)
+
+    def _choose_columns(self, changed: Picker, value: int) -> None:
+        other = self.up if changed is self.across else self.across
+        if value == COMPONENTS:
+            other.setCurrentIndex(other.count() - 1)
+        elif other.value in (COMPONENTS, value):
+            other.setCurrentIndex(int(changed.currentIndex() == 0))
+        self._extent = None
+        self.refresh()
+
+    def _learner(self, card: Scorecard, name: str) -> Learner:
+        """With the settings of this view's own form, which can be tried out without rerunning anything."""
+        learner = analysed(card.result, name, 0)
+        if self.form is None or self._formed_for != (name, learner):
+            empty(self.form_slot)
+            self.form, self._formed_for = SettingsForm(learner.choice, in_one_row=True), (name, learner)
+            self.form.edited.connect(self.refresh)
+            self.form_slot.addWidget(self.form)
+        self.keep.setVisible(self.form.choice != learner.choice and not name.endswith("+tuned"))
+        return learner if self.form.choice == learner.choice else Learner(self.form.choice.but(tuned=False))
+
+    def _keep(self) -> None:
+        if self.form is not None:
+            self.document.edit(self.document.recipe.with_choice(self.form.choice))
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        plane, study, pool = self._plane(card), card.study, self.document.pool
+        self.beside.offer({None: "nothing"} | {other: title(other) for other in card.predictions if other != name})
+        learners = {name: self._learner(card, name)}
+        if self.beside.value:
+            learners[self.beside.value] = analysed(card.result, self.beside.value, 0)
+        extent, scorers = self._extent, []
+        for each, learner in learners.items():
+            scorers.append(
+                self.kept(card, each, (repr(learner), plane), partial(boundary.plane_accuracy, study, learner, plane))
+            )
+
+        def stages(watch: Watch) -> Iterator[list[Regions]]:
+            def charts(found: list[boundary.Boundary], scores: list[float | None]) -> list[Regions]:
+                return [
+                    maps.regions(own, each, card.predictions[each].threshold, score, with_legend=own is found[-1])
+                    for own, each, score in zip(found, learners, scores, strict=True)
+                ]
+
+            for size in (COARSE, SHARP):
+                found = boundary.boundaries(study, list(learners.values()), plane, extent, size, pool, watch)
+                yield charts(found, [None] * len(found))
+            yield charts(found, [score(watch) for score in scorers])
+
+        return stages
+
+    def display(self, outcome: list[Regions]) -> None:
+        self.figures[1].setVisible(len(outcome) > 1)
+        for figure, plot, chart in zip(self.figures, self.plots, outcome, strict=False):
+            figure.describe(chart)
+            if plot.holds_points_of(chart):
+                plot.shade(chart)
+            else:
+                plot.present(chart)
+            plot.look_at(self._extent or chart.extent)
+        self.caption.setText(outcome[0].caption)
+        self._mark(Topic.SELECTION)
+        self._hover(None)
+
+    def _shown(self) -> Iterator[tuple[RegionsPlot, Regions]]:
+        for figure, plot in zip(self.figures, self.plots, strict=True):
+            if plot.chart is not None and not figure.isHidden():
+                yield plot, plot.chart
+
+    def _zoom(self, extent: Extent | None) -> None:
+        self._extent = extent
+        for plot, chart in self._shown():
+            plot.look_at(extent or chart.extent)
+        self._zooming.start()
+
+    def _hover(self, place: tuple[float, float] | None) -> None:
+        sentences = []
+        for plot, chart in self._shown():
+            plot.show_vote(place, chart.boundary.vote(*place) if place else None)
+            sentences.append(chart.boundary.reason(*place, chart.threshold) if place else "")
+        self.readout.setText("\n".join(sentences) if place else "Point anywhere in the plot to see what decides there.")
+
+    def _pick(self, plot: RegionsPlot, positions: np.ndarray) -> None:
+        if plot.chart is not None:
+            found = plot.chart.boundary
+            self.document.select_tested(found.study, found.model.rows[positions], "picked in the boundary plot")
+
+    def _mark(self, topics: Topic) -> None:
+        for plot, chart in self._shown() if Topic.SELECTION in topics else ():
+            plot.mark(
+                np.flatnonzero(np.isin(chart.boundary.model.rows, self.document.selected_in(chart.boundary.study)))
+            )

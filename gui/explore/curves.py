@@ -1,0 +1,104 @@
+"""The views of curves. With two classes, ROC and precision-recall carry the threshold."""
+
+from dataclasses import replace
+
+from gui.charts import curves
+from gui.document import Document
+from gui.explore.threshold import ThresholdPanel
+from gui.explore.view import FigureView, View
+from gui.jobs import Work
+from gui.plots.figure import Figure
+from gui.plots.lines import Lines, LinesPlot
+from gui.widgets.parts import Picker, label, row
+from model.evaluate.predictions import Predictions
+from model.evaluate.scorecard import Scorecard
+from model.learn.catalogue import title
+
+_EXTRAS = {"classifiers": "all classifiers", "folds": "each fold", "classes": "each class against the rest"}
+
+
+class _ThresholdView(View):
+    extras: dict[str, str]
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.plot, self.threshold, self.extra = (
+            LinesPlot(),
+            ThresholdPanel(document),
+            Picker("Curves to show", letters=22),
+        )
+        self.figure = Figure(self.plot)
+        self.extra.offer(self.extras)
+        self.extra.picked.connect(self.refresh)
+        self.plot.dragged.connect(self.threshold.follow)
+        self.plot.dropped.connect(self.threshold.settle)
+        self.arrange(row(self.figure, self.threshold, spacing=14, grow=self.figure), label("Show"), self.extra)
+
+    def display(self, outcome: tuple[Lines, Predictions]) -> None:
+        chart, predictions = outcome
+        self.figure.present(chart)
+        self.threshold.setVisible(chart.track is not None)
+        if chart.track is not None:
+            self.threshold.present(predictions)
+
+
+class RocView(_ThresholdView):
+    name, awaited = "ROC curve", "the ROC curves"
+    extras = _EXTRAS | {"band": "the spread of the folds"}
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        extra = self.extra.value
+        return lambda watch: (curves.roc(card, name, extra), card.predictions[name])
+
+
+class PrecisionRecallView(_ThresholdView):
+    name, awaited = "Precision and recall", "precision against recall"
+    extras = _EXTRAS | {"threshold": "both against the threshold"}
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        extra, own = self.extra.value, card.predictions[name]
+        if extra == "threshold":
+            return lambda watch: (curves.by_threshold(card, name), own)
+        return lambda watch: (curves.precision_recall(card, name, extra), own)
+
+
+class LiveRocView(FigureView):
+    """Beside the leaderboard, which serves as its legend."""
+
+    awaited = "the ROC curves, drawn fold by fold,"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, LinesPlot(), compact=True)
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        def chart(_: object) -> Lines:
+            full = curves.roc(card, name)
+            lines = [replace(line, label="") for line in full.lines]
+            texts = {
+                "title": f"{full.title}; {title(name)} in bold",
+                "x_label": "False alarms",
+                "y_label": "Cases found",
+            }
+            return replace(full, lines=lines, track=None, handle=None, **texts)  # type: ignore[arg-type]
+
+        return chart
+
+
+class CalibrationView(FigureView):
+    name, awaited = "Calibration", "whether the probabilities can be believed"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, LinesPlot())
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        return lambda watch: curves.calibration(card, name)
+
+
+class GainView(FigureView):
+    name, awaited = "Gain", "how quickly a ranking finds the cases"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, LinesPlot())
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        return lambda watch: curves.gain(card, name)

@@ -1,0 +1,145 @@
+"""The views that explain a classifier."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from PySide6.QtWidgets import QStackedWidget
+
+from gui.charts import insight
+from gui.document import Document, Topic
+from gui.explore.view import FigureView, View
+from gui.jobs import Work
+from gui.plots.bars import Bars, BarsPlot
+from gui.plots.base import Chart
+from gui.plots.figure import Figure
+from gui.plots.lines import LinesPlot
+from gui.plots.tree import Tree, TreePlot
+from gui.widgets.parts import Number, Picker, label, row
+from gui.widgets.tables import FrameView
+from model.errors import InputError
+from model.evaluate import explain, tree
+from model.evaluate.scorecard import Scorecard
+from model.learn.catalogue import entry_of
+from model.watch import Watch
+
+
+def _able(card: Scorecard, name: str, shows: str) -> str:
+    """The classifier in focus if it has this to show, and else the best one that has."""
+    return next((own for own in (name, *card.predictions) if entry_of(own).shows == shows), name)
+
+
+class ImportanceView(FigureView):
+    name, awaited, needs_fits = "Important columns", "which columns matter", True
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, BarsPlot())
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        frame = self.kept(card, name, None, partial(explain.importance, card.result, name))
+        return lambda watch: insight.importance(frame(watch), name, card.metric)
+
+
+class EffectView(View):
+    name, awaited, needs_fits = "Effect of a column", "how a column moves the answer", True
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.column, self.figures = Picker("Column to vary", letters=22), QStackedWidget()
+        self.curve, self.bars = Figure(LinesPlot()), Figure(BarsPlot())
+        self.figures.addWidget(self.curve)
+        self.figures.addWidget(self.bars)
+        self.column.picked.connect(self.refresh)
+        self.arrange(self.figures, label("Column"), self.column)
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        dataset = card.study.dataset
+        self.column.offer({index: feature.name for index, feature in enumerate(dataset.features)})
+        index = self.column.value
+        frame = self.kept(card, name, index, partial(explain.effect, card.result, name, index))
+        return lambda watch: insight.effect(
+            frame(watch), name, dataset.features[index], dataset.class_names, card.study.of_interest
+        )
+
+    def display(self, outcome: Chart) -> None:
+        figure = self.bars if isinstance(outcome, Bars) else self.curve
+        self.figures.setCurrentWidget(figure)
+        figure.present(outcome)
+
+
+class WeightsView(View):
+    name, awaited, needs_fits = "Weights", "a linear model's weights", True
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.figure, self.table = Figure(BarsPlot()), FrameView("Weights and odds ratios")
+        self.table.setFixedWidth(340)
+        self.arrange(row(self.figure, self.table, spacing=14, grow=self.figure))
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        name, wanted = _able(card, name, "weights"), card.study.dataset.class_names[card.study.of_interest]
+        frame = self.kept(card, name, None, partial(explain.coefficients, card.result, name))
+        return lambda watch: insight.weights(frame(watch).loc[lambda own: own["class"] == wanted], name, wanted)
+
+    def display(self, outcome: Bars) -> None:
+        self.figure.present(outcome)
+        headings = {"term": "Column", "weight": "Weight", "odds_ratio": "Odds ratio"}
+        self.table.present(outcome.frame()[list(headings)].rename(columns=headings))
+        self.table.setColumnWidth(0, 160)
+
+
+class TreeView(View):
+    name, awaited, needs_fits = "Tree and rules", "the decision tree", True
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.figure, self.rules, self.forms = Figure(TreePlot()), FrameView("Rules"), QStackedWidget()
+        self.form = Picker("Drawing or rules")
+        self.form.offer({0: "a drawing", 1: "rules"})
+        self.forms.addWidget(self.figure)
+        self.forms.addWidget(self.rules)
+        self.form.picked.connect(self.forms.setCurrentIndex)
+        self.arrange(self.forms, label("Show as"), self.form)
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        name = _able(card, name, "rules")
+        root = self.kept(card, name, None, partial(tree.grown_tree, card.result, name))
+
+        def outcome(watch: Watch) -> tuple[Tree, pd.DataFrame]:
+            chart = insight.tree(root(watch), name, card.study.dataset.class_names)
+            headings = {"then": "Answer", "share": "Share right", "rows": "Rows", "if": "If"}
+            return chart, chart.frame()[list(headings)].rename(columns=headings)
+
+        return outcome
+
+    def display(self, outcome: tuple[Tree, pd.DataFrame]) -> None:
+        self.figure.present(outcome[0])
+        self.rules.present(outcome[1])
+
+
+class RowView(FigureView):
+    name, awaited, needs_fits = "Why this row", "why one row got its answer", True
+
+    def __init__(self, document: Document) -> None:
+        number = Number(
+            "Row to explain", 1, 1e8, tip="The row's number in the table. Selecting rows in any view sets it."
+        )
+        super().__init__(document, BarsPlot(), label("Row"), number)
+        self.number = number
+        self.number.entered.connect(self.refresh)
+        document.changed.connect(self._follow_selection)
+        self._follow_selection(Topic.SELECTION)
+
+    def _follow_selection(self, topics: Topic) -> None:
+        if Topic.SELECTION in topics and (selection := self.document.selection):
+            self.number.display(selection.rows[0] + 1)
+            self._on_change(Topic.FOCUS)
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        dataset, number = card.study.dataset, int(self.number.value())
+        # With a test file, its rows come last, and they are the ones that are meant.
+        found = np.flatnonzero(dataset.rows == number - 1)
+        if not len(found):
+            raise InputError(f"Row {number:,} is not among the rows that are used. Choose another.")
+        frame = self.kept(card, name, found[-1], partial(explain.reasons, card.result, name, int(found[-1])))
+        return lambda watch: insight.reasons(frame(watch), name, dataset.class_names[dataset.classes[found[-1]]])

@@ -1,0 +1,76 @@
+"""What the views of the results share."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from gui.charts.curves import scored
+from gui.document import Document, Topic
+from gui.jobs import Work
+from gui.plots.base import Chart, Plot
+from gui.plots.figure import Figure
+from gui.widgets.panel import ComputedPanel
+from gui.widgets.parts import STRETCH, Item, column, framed, row
+from model.errors import InputError
+from model.evaluate.scorecard import Scorecard
+from model.experiment.pool import Pool
+from model.watch import Watch
+
+T = TypeVar("T")
+
+
+class View(ComputedPanel):
+    watches = Topic.CARD | Topic.FOCUS | Topic.THEME
+    name = ""
+    awaited = "the results"  # What would fill it.
+    needs_fits = False
+    needs_classifier = True
+
+    def arrange(self, body: Item, *controls: Item) -> None:
+        self.set_body(column(body))
+        self.controls = framed(row(*controls, STRETCH))
+        self.setLayout(column(self.controls, self.stack, grow=self.stack))
+        self.controls.setVisible(bool(controls))
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        """On the window's thread: reads the controls, and gives what is to be done in a job."""
+        raise NotImplementedError
+
+    def display(self, outcome: Any) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        card, name = self.document.card, self.document.focus
+        self.controls.setEnabled(card is not None)
+        if card is None or name is None:
+            self.give_up(
+                "The first results are on their way."
+                if self.document.is_running
+                else f"Press Compare to see {self.awaited} here."
+            )
+        elif self.needs_fits and card.result.is_running:
+            self.give_up("This view shows once the comparison has finished.")
+        else:
+            try:
+                if self.needs_classifier:
+                    scored(card, name)
+                self.compute(self.work(card, name), self.display, keep_content=card.result.is_running)
+            except InputError as error:
+                self.give_up(str(error))
+
+    def kept(
+        self, card: Scorecard, name: str, about: Hashable, analyse: Callable[[Pool, Watch], T]
+    ) -> Callable[[Watch], T]:
+        pool, analysis, key = self.document.pool, self.document.analysis, (self.name, about)
+        return lambda watch: analysis(card, name, key, lambda: analyse(pool, watch))
+
+
+class FigureView(View):
+    """One plot."""
+
+    def __init__(self, document: Document, plot: Plot, *controls: Item, compact: bool = False) -> None:
+        super().__init__(document)
+        self.figure = Figure(plot, compact)
+        self.arrange(self.figure, *controls)
+
+    def display(self, outcome: Chart) -> None:
+        self.figure.present(outcome)

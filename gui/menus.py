@@ -1,0 +1,122 @@
+"""The menus, with their shortcuts, and when each action applies."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from gui import help, places, theme
+from gui.widgets.parts import literal, named
+from model import VERSION
+from model.data.samples import SAMPLES
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class Menus(QObject):
+    def __init__(self, window: "Window", pages: list[str]) -> None:
+        super().__init__(window)
+        self.window, self.document = window, window.document
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        bar = named(window.menuBar(), "Menus")
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._analysis(bar.addMenu("&Analysis"))
+        self._view(bar.addMenu("&View"), pages)
+        self._help(bar.addMenu("&Help"))
+        self.document.changed.connect(self._enable)
+        self.document.jobs.changed.connect(self._enable)
+        self._enable()
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        keys: Key | str = "",
+        when: Callable[[], object] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts(QKeySequence.keyBindings(keys) if isinstance(keys, Key) else [QKeySequence(keys)])
+        action.triggered.connect(lambda: act())
+        if when:
+            self._conditions[action] = when
+        return action
+
+    def _enable(self) -> None:
+        for action, applies in self._conditions.items():
+            action.setEnabled(bool(applies()))
+
+    def _has_table(self) -> bool:
+        return self.document.source is not None
+
+    def _file(self, menu: QMenu) -> None:
+        storage, exports = self.window.storage, self.window.exports
+        self._add(menu, "&Open…", storage.choose_and_open, Key.Open)
+        self.recent = menu.addMenu("Open &recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        samples = menu.addMenu("Open a sa&mple")
+        for sample in SAMPLES.values():
+            self._add(samples, sample.title, partial(storage.open_sample, sample))
+        self._add(menu, "Rea&ding options…", storage.change_reading, when=self._has_table)
+        menu.addSeparator()
+        self._add(menu, "&Save project", storage.save, Key.Save, self._has_table)
+        self._add(menu, "Save project &as…", partial(storage.save, ask=True), "Ctrl+Shift+S", self._has_table)
+        self.export_menu = menu.addMenu("&Export")
+        self.export = self._add(
+            self.export_menu, "All reports as &CSV…", exports.reports, "Ctrl+E", lambda: exports.card
+        )
+        for text, act in (("E&xcel workbook…", exports.workbook), ("&Web page…", exports.page), ("&PDF…", exports.pdf)):
+            self._add(self.export_menu, text, act, when=lambda: exports.card)
+        self.export_menu.addSeparator()
+        commas = self._add(
+            self.export_menu,
+            "Use &semicolons and decimal commas",
+            lambda: places.preferences().setValue("decimal_comma", commas.isChecked()),
+        )
+        commas.setCheckable(True)
+        commas.setChecked(places.decimal_mark() == ",")
+        menu.addSeparator()
+        self._add(menu, "&Close table", lambda: storage.replace(None, None), "Ctrl+W", self._has_table)
+        self._add(menu, "&Quit", self.window.close, "Ctrl+Q")
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in self.window.storage.recent():
+            self._add(self.recent, literal(path.name), partial(self.window.storage.open, path))
+        if self.recent.isEmpty():
+            self.recent.addAction("Files that you open are listed here").setEnabled(False)
+
+    def _edit(self, menu: QMenu) -> None:
+        document = self.document
+        self._add(menu, "&Undo", document.undo, Key.Undo, lambda: document.done)
+        self._add(menu, "&Redo", document.redo, Key.Redo, lambda: document.undone)
+        menu.addSeparator()
+        self._add(menu, "&Paste a table", self.window.paste, Key.Paste)
+        self._add(menu, "&Clear the selected rows", lambda: document.select(None), when=lambda: document.selection)
+
+    def _analysis(self, menu: QMenu) -> None:
+        self.compare = self._add(menu, "&Compare", self.window.compare, "Ctrl+R", self._has_table)
+        self._add(menu, "&Stop", self.document.stop, "Esc", self.document.jobs.is_busy)
+
+    def _view(self, menu: QMenu, pages: list[str]) -> None:
+        for number, page in enumerate(pages, 1):
+            self._add(menu, f"&{page}", partial(self.window.go_to, page), f"Ctrl+{number}", self._has_table)
+        menu.addSeparator()
+        appearance, group = menu.addMenu("&Appearance"), QActionGroup(self)
+        for name in theme.APPEARANCES:
+            action = group.addAction(self._add(appearance, f"&{name}", partial(self.window.set_appearance, name)))
+            action.setCheckable(True)
+            action.setChecked(name == places.preferences().value("appearance", "System"))
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "&Help and glossary", lambda: help.show_topic_at_focus(self.window), "F1")
+        self._add(menu, "Open the &log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(places.log_file())))
+        about = f"Tenfold {VERSION}\n\nCompares classifiers on your table, without a network.\nFree software under the MIT licence."
+        self._add(menu, "&About Tenfold", lambda: QMessageBox.about(self.window, "About Tenfold", about))

@@ -1,0 +1,182 @@
+"""The leaderboard, with the ranking metric's interval drawn."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QObject, QPointF, QSize, Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QCheckBox, QMenu, QStyledItemDelegate, QStyleOptionViewItem
+
+from gui import theme
+from gui.document import Document, Topic
+from gui.help import glossary, show_topic
+from gui.widgets.panel import Panel
+from gui.widgets.parts import Picker, column, framed, label, named, row, tooltip
+from gui.widgets.tables import DECORATION, DISPLAY, FOREGROUND, TOOLTIP, FrameModel, FrameView, Index
+from model.evaluate.scorecard import Scorecard
+from model.learn.catalogue import entry_of, title
+from model.metrics import METRICS
+
+INTERVAL, TRAINING, CLASSIFYING, CLARITY, NOTES = "95% interval", "Training", "Classifying", "Understandable", "Notes"
+_TOPICS = {INTERVAL: "Interval", TRAINING: "Time", CLASSIFYING: "Time", CLARITY: "Understandable"}
+_TOPICS |= {metric.term: metric.term for metric in METRICS.values()}
+_USUAL = ("accuracy", "auc", "f1")
+MOST_LINES_SHOWN = 10
+
+
+def _frame(card: Scorecard, every_metric: bool) -> pd.DataFrame:
+    ranking, lines = card.metric, []
+    others = [METRICS[key] for key in (METRICS if every_metric else _USUAL) if key != ranking.key]
+    for name in card.names:
+        own = card.predictions.get(name)
+        low, high = card.intervals.get(name, {}).get(ranking.key, (np.nan, np.nan))
+        scores = [own.scores[metric.key] if own else np.nan for metric in (ranking, *others)]
+        times = [own.mean(field) if own else np.nan for field in ("train_seconds", "predict_seconds")]
+        note = card.note(name)
+        if card.result.status(name) == "running":
+            note = f"{len(card.result.outcomes[name])} of {len(card.study.folds)} folds"
+        interval = "" if np.isnan(low) else f"{low:.3f} to {high:.3f}"
+        lines.append([title(name), scores[0], interval, *scores[1:], *times, entry_of(name).clarity, note])
+    headings = [
+        "Classifier",
+        ranking.term,
+        INTERVAL,
+        *(metric.term for metric in others),
+        TRAINING,
+        CLASSIFYING,
+        CLARITY,
+        NOTES,
+    ]
+    return pd.DataFrame(lines, columns=headings)
+
+
+class _Model(FrameModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.card: Scorecard | None = None
+
+    def text(self, row: int, column: int) -> str:
+        if self.names[column] in (TRAINING, CLASSIFYING):
+            seconds = self.cells(column)[row]
+            return (
+                "" if np.isnan(seconds) else f"{seconds:.1f} s" if seconds >= 1 else f"{max(1, 1000 * seconds):.0f} ms"
+            )
+        return super().text(row, column)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if self.card is None or role not in (DECORATION, TOOLTIP, FOREGROUND):
+            return super().data(index, role)
+        name, heading = self.card.names[index.row()], self.names[index.column()]
+        if role == DECORATION:
+            return theme.current().colour(name) if index.column() == 0 else None
+        if role == FOREGROUND:
+            return (
+                theme.current().colour("contrast" if name in self.card.result.failures else "muted")
+                if heading == NOTES
+                else None
+            )
+        for key, (low, high) in self.card.intervals.get(name, {}).items():
+            if METRICS[key].term == heading and not np.isnan(low):
+                return tooltip(f"{METRICS[key].name}: likely between {low:.3f} and {high:.3f}")
+        return tooltip(entry_of(name).sentence if index.column() == 0 else self.text(index.row(), index.column()))
+
+
+class _IntervalPainter(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model = index.model()
+        assert isinstance(model, _Model) and model.card is not None
+        super().paint(painter, option, index)
+        card, name, key = model.card, model.card.names[index.row()], model.card.metric.key
+        spans = {
+            each: card.intervals.get(each, {}).get(key, (own.scores[key],) * 2)
+            for each, own in card.predictions.items()
+        }
+        if name not in spans or np.isnan(spans[name][0]):
+            return
+        lowest, highest, area = (
+            np.nanmin(list(spans.values())),
+            np.nanmax(list(spans.values())),
+            option.rect.adjusted(12, 0, -12, 0),
+        )
+        low, high, middle = (
+            QPointF(area.left() + area.width() * (value - lowest) / max(highest - lowest, 1e-9), area.center().y() + 1)
+            for value in (*spans[name], card.predictions[name].scores[key])
+        )
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for width, start, end in ((2.5, low, high), (9, middle, middle + QPointF(0.01, 0))):
+            painter.setPen(QPen(theme.current().colour(name), width, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLine(start, end)
+        painter.restore()
+
+    def displayText(self, value: object, locale: object) -> str:
+        return ""
+
+
+class _View(FrameView):
+    grid: _Model
+
+    def fill_menu(self, menu: QMenu) -> None:
+        super().fill_menu(menu)
+        if self.grid.card and self.currentIndex().isValid():
+            topic = entry_of(self.grid.card.names[self.currentIndex().row()]).name
+            menu.addAction(f"About {topic}", lambda: show_topic(self, topic))
+
+
+class LeaderboardPanel(Panel):
+    watches = Topic.CARD | Topic.FOCUS | Topic.THEME
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.view = _View("Leaderboard", _Model)
+        self.view.setSelectionMode(FrameView.SelectionMode.SingleSelection)
+        self.view.setIconSize(QSize(10, 10))
+        self.view.setItemDelegateForColumn(2, _IntervalPainter(self))
+        self.view.selectionModel().currentChanged.connect(self._focus)
+        self.view.horizontalHeader().sectionClicked.connect(self._explain)
+        self.ranking, self.every = Picker("Rank by", letters=14), named(QCheckBox("All scores"), "Show all scores")
+        self.ranking.picked.connect(lambda key: document.change(metric=key))
+        self.every.clicked.connect(self.refresh)
+        self.options = framed(row(self.every, label("Rank by"), self.ranking, spacing=10))
+        self.setLayout(column(self.view))
+        self._is_filling = False
+
+    def refresh(self) -> None:
+        card, view = self.document.card, self.view
+        self.options.setEnabled(card is not None)
+        self.ranking.offer({key: metric.term for key, metric in METRICS.items()}, card.metric.key if card else None)
+        view.setVisible(card is not None)
+        if card is None:
+            return
+        self._is_filling = True
+        if card is not view.grid.card or self.every.isChecked() != (
+            METRICS["kappa"].term in view.grid.names and METRICS["mcc"].term in view.grid.names
+        ):
+            positive = None if card.study.positive is None else card.study.dataset.class_names[card.study.positive]
+            tips = {heading: glossary()[topic] for heading, topic in _TOPICS.items()}
+            tips |= {metric.term: f"{metric.plain}. {metric.explained(positive)}" for metric in METRICS.values()}
+            view.grid.card = card
+            view.present(_frame(card, self.every.isChecked()), tips)
+            view.setColumnWidth(0, view.columnWidth(0) + 18)
+            view.setColumnWidth(2, 130)
+            view.setColumnWidth(len(view.grid.names) - 1, 60)
+            lines = min(len(card.names), MOST_LINES_SHOWN)
+            scroll_bar = view.horizontalScrollBar().sizeHint().height() * self.every.isChecked()
+            view.setFixedHeight(
+                view.horizontalHeader().sizeHint().height() + lines * view.rowHeight(0) + 3 + scroll_bar
+            )
+        view.selectRow(card.names.index(self.document.focus or ""))
+        view.viewport().update()
+        self._is_filling = False
+
+    def _focus(self, index: Index) -> None:
+        if self.view.grid.card and index.isValid():
+            name = self.view.grid.card.names[index.row()]
+            self.view.setProperty("topic", _TOPICS.get(self.view.grid.names[index.column()], entry_of(name).name))
+            if not self._is_filling:
+                self.document.set_focus(name)
+
+    def _explain(self, position: int) -> None:
+        if topic := _TOPICS.get(self.view.grid.names[position]):
+            show_topic(self, topic)

@@ -1,0 +1,134 @@
+"""Beside the table: how it was read, the classes, and the findings of the data check."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from gui import theme
+from gui.document import Document, Topic
+from gui.help import help_button
+from gui.pages.data.repairs import ask_classes, ask_cuts
+from gui.plots.base import Align, write
+from gui.storage import Storage
+from gui.widgets.panel import Panel
+from gui.widgets.parts import STRETCH, column, empty, framed, label, link, row, scrolled
+from model.data.check.finding import Remedy
+from model.data.target import Target
+from model.errors import MeasurementError
+from model.words import in_window, percent
+
+MOST_FINDINGS, MOST_CLASSES = 25, 8
+
+
+class ClassBalance(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[tuple[str, int, theme.Tint]] = []
+
+    def present(self, target: Target | None) -> None:
+        self.lines = (
+            []
+            if target is None
+            else [
+                (name, count, index)
+                for index, (name, count) in enumerate(zip(target.names, target.counts.tolist(), strict=True))
+            ]
+        )
+        if len(self.lines) > MOST_CLASSES:
+            self.lines.sort(key=lambda line: -line[1])
+            rest = self.lines[MOST_CLASSES - 1 :]
+            self.lines[MOST_CLASSES - 1 :] = [(f"{len(rest)} more classes", sum(line[1] for line in rest), "faint")]
+        self.setAccessibleName("; ".join(f"{name}: {count} rows" for name, count, _ in self.lines))
+        self.setFixedHeight(len(self.lines) * (self.fontMetrics().height() + 5))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour, counts, third = theme.current().colour, [line[1] for line in self.lines], self.width() / 3
+        with QPainter(self) as painter:
+            for position, (name, count, tint) in enumerate(self.lines):
+                height = self.height() / len(self.lines)
+                top = position * height
+                painter.fillRect(
+                    QRectF(1.15 * third, top + 5, max(2, 0.75 * third * count / max(counts)), height - 10), colour(tint)
+                )
+                painter.setPen(colour("text"))
+                write(painter, QRectF(0, top, 1.1 * third, height), name, Align.AlignLeft)
+                painter.setPen(colour("muted"))
+                write(
+                    painter,
+                    QRectF(1.9 * third, top, 1.1 * third, height),
+                    f"{count:,} · {percent(count / sum(counts))}",
+                    Align.AlignRight,
+                )
+
+
+class CheckPanel(Panel):
+    watches = Topic.TABLE | Topic.DRAFT | Topic.THEME
+
+    def __init__(self, document: Document, storage: Storage) -> None:
+        super().__init__(document)
+        self.setProperty("topic", "Data check")
+        self.reading, self.balance, self.findings = label(style="quiet", wrap=True), ClassBalance(), column(spacing=6)
+        self.options = link("Reading options…", storage.change_reading)
+        self.edit_classes = link(
+            "Edit…",
+            lambda: ask_classes(self, document, document.recipe.target or ""),
+            "Rename, merge or leave out classes",
+        )
+        self.classes = framed(
+            column(row(label("Classes", "heading"), STRETCH, self.edit_classes), self.balance, spacing=2)
+        )
+        content = column(
+            column(row(label("The file", "heading"), STRETCH, self.options), self.reading, spacing=2),
+            self.classes,
+            column(row(label("Data check", "heading"), help_button("Data check"), STRETCH), self.findings, spacing=4),
+            STRETCH,
+            spacing=14,
+        )
+        content.setContentsMargins(0, 4, 6, 0)
+        self.setLayout(column(scrolled(content, "Data check")))
+        self.setFixedWidth(320)
+
+    def refresh(self) -> None:
+        document, draft = self.document, self.document.draft
+        self.reading.setText(document.table.how_read() if document.table else "")
+        self.balance.present(draft.review.target if draft else None)
+        self.classes.setVisible(bool(self.balance.lines))
+        empty(self.findings)
+        if draft is None:
+            self.findings.addWidget(label("Checking…", "quiet"))
+            return
+        findings = document.study.findings if document.study else draft.review.findings
+        problem, target = document.problem, draft.recipe.target or ""
+        if problem and all(finding.message != str(problem) for finding in findings):
+            can_cut = isinstance(problem, MeasurementError) and draft.table[target].kind == "number"
+            self._add(
+                str(problem), {"Cut into classes…": lambda: ask_cuts(self, document, target)} if can_cut else {}, True
+            )
+        for finding in findings[:MOST_FINDINGS]:
+            self._add(
+                finding.message,
+                {remedy.label: partial(self._apply, remedy) for remedy in finding.remedies},
+                finding.severity == "warning",
+            )
+        if len(findings) > MOST_FINDINGS:
+            self._add(
+                f"{len(findings) - MOST_FINDINGS:,} more findings stand under Columns, and in the reports.", {}, False
+            )
+        if not findings and not problem:
+            self._add("Nothing was found that would distort the scores.", {}, False)
+
+    def _apply(self, remedy: Remedy) -> None:
+        self.document.edit(remedy.apply(self.document.recipe))
+
+    def _add(self, message: str, actions: dict[str, Callable[[], object]], warning: bool) -> QFrame:
+        buttons = (row(link(text, action), STRETCH) for text, action in actions.items())
+        card = framed(
+            column(label(in_window(message), wrap=True), *buttons, margin=9, spacing=2),
+            "warning" if warning else "card",
+        )
+        self.findings.addWidget(card)
+        return card

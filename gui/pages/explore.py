@@ -1,0 +1,64 @@
+"""The Explore page: many views of one classifier, class, threshold and selection."""
+
+from PySide6.QtWidgets import QListWidget, QStackedWidget
+
+from gui.document import Document, Topic
+from gui.explore import boundary, confusion, curves, explanations, mistakes, overfitting
+from gui.explore.view import View
+from gui.storage import Storage
+from gui.widgets.outdated import OutdatedNotice
+from gui.widgets.panel import Panel
+from gui.widgets.parts import Picker, column, framed, label, named, row, styled
+from model.learn.catalogue import title
+
+VIEWS: dict[str, type[View]] = {
+    view.name: view
+    for view in (
+        curves.RocView,
+        curves.PrecisionRecallView,
+        confusion.ConfusionView,
+        curves.CalibrationView,
+        curves.GainView,
+        boundary.BoundaryView,
+        overfitting.GapView,
+        overfitting.LearningCurveView,
+        overfitting.SettingCurveView,
+        explanations.ImportanceView,
+        explanations.EffectView,
+        explanations.WeightsView,
+        explanations.TreeView,
+        explanations.RowView,
+        mistakes.MistakesView,
+    )
+}
+
+
+class Page(Panel):
+    watches = Topic.CARD | Topic.FOCUS
+
+    def __init__(self, document: Document, storage: Storage) -> None:
+        super().__init__(document)
+        self.classifier, self.list = Picker("Classifier to explore"), named(styled(QListWidget(), "views"), "Views")
+        self.stack, self._built = QStackedWidget(), dict[str, View]()
+        self.list.addItems(list(VIEWS))
+        self.list.currentTextChanged.connect(lambda name: self.stack.setCurrentWidget(self.view(name)))
+        self.classifier.picked.connect(document.set_focus)
+        side = framed(column(label("Classifier", "heading"), self.classifier, self.list, spacing=6))
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("Training against test") + 50)
+        main = column(OutdatedNotice(document), self.stack, grow=self.stack)
+        self.setLayout(row(side, main, spacing=14, grow=main))
+        self.list.setCurrentRow(0)
+
+    def view(self, name: str) -> View:
+        if name not in self._built:
+            self._built[name] = VIEWS[name](self.document)
+            self.stack.addWidget(self._built[name])
+        return self._built[name]
+
+    def show_view(self, name: str) -> None:
+        self.list.setCurrentRow(list(VIEWS).index(name))
+
+    def refresh(self) -> None:
+        card = self.document.card
+        self.classifier.offer({name: title(name) for name in card.names} if card else {}, self.document.focus)
+        self.classifier.setEnabled(card is not None)

@@ -1,0 +1,92 @@
+"""The Folds page: which rows each round tests, and how it scored."""
+
+import numpy as np
+import pandas as pd
+
+from gui.charts import maps
+from gui.document import Document, Topic
+from gui.plots.figure import Figure
+from gui.plots.fold_map import FoldMap, FoldMapPlot
+from gui.storage import Storage
+from gui.widgets.outdated import OutdatedNotice
+from gui.widgets.panel import ComputedPanel
+from gui.widgets.parts import column, label
+from gui.widgets.tables import FrameView
+from model.evaluate.predictions import Predictions
+from model.experiment.study import Study
+from model.learn.catalogue import title
+from model.metrics import METRICS
+from model.words import quoted
+
+MOST_COUNTED_CLASSES = 30
+
+
+class Page(ComputedPanel):
+    """It shows the folds as they are now chosen, so they can be looked at before any run."""
+
+    watches = Topic.DRAFT | Topic.CARD | Topic.FOCUS | Topic.THEME
+
+    def __init__(self, document: Document, storage: Storage) -> None:
+        super().__init__(document)
+        self.setProperty("topic", "Cross-validation")
+        self.plot, self.table, self.heading = (
+            FoldMapPlot(),
+            FrameView("Rows and scores of each round"),
+            label(style="heading"),
+        )
+        self.figure = Figure(self.plot)
+        self.study: Study | None = None
+        self.plot.clicked.connect(self.table.selectRow)
+        self.table.selectionModel().selectionChanged.connect(self._select)
+        body = column(spacing=6)
+        for widget, share in ((self.figure, 4), (self.heading, 0), (self.table, 3)):
+            body.addWidget(widget, share)
+        self.set_body(body)
+        self.setLayout(column(OutdatedNotice(document), self.stack, grow=self.stack))
+
+    def refresh(self) -> None:
+        study, card = self.document.study, self.document.card
+        if study is None:
+            self.give_up("The folds show here once the table can be compared.")
+            return
+        scored = (
+            card.predictions.get(self.document.focus or "")
+            if card and card.study.bench.key == study.bench.key
+            else None
+        )
+        self.compute(
+            lambda watch: (study, scored, maps.fold_map(study), _rounds(study, scored)),
+            self._display,
+            study is self.study,
+        )
+
+    def _display(self, outcome: tuple[Study, Predictions | None, FoldMap, pd.DataFrame]) -> None:
+        self.study, scored, chart, frame = outcome
+        self.figure.present(chart)
+        self.table.present(frame)
+        self.heading.setText(
+            "Tested rows of each class" + (f", and the scores of {title(scored.name)}" if scored else "")
+        )
+
+    def _select(self) -> None:
+        if self.study is not None and len(rounds := self.table.selected()[0]):
+            folds = self.study.folds
+            text = (
+                f"tested in round {folds.label(rounds[0])}" if len(rounds) == 1 else f"tested in {len(rounds)} rounds"
+            )
+            self.document.select_tested(self.study, np.concatenate([folds.test(index) for index in rounds]), text)
+
+
+def _rounds(study: Study, scored: Predictions | None) -> pd.DataFrame:
+    folds, dataset = study.folds, study.dataset
+    counts = np.array(
+        [np.bincount(dataset.classes[folds.test(index)], minlength=dataset.class_count) for index in range(len(folds))]
+    )
+    frame = pd.DataFrame({"Round": [folds.label(index) for index in range(len(folds))]})
+    frame["Learned from"] = [len(folds.train(index)) for index in range(len(folds))]
+    frame["Tested"] = counts.sum(1)
+    if scored is not None:
+        for key in dict.fromkeys((study.metric.key, "accuracy", "auc", "f1")):
+            frame[METRICS[key].term] = pd.Series(scored.fold_scores[key], scored.folds)
+    by_class = pd.DataFrame(counts, columns=list(map(quoted, dataset.class_names)))
+    return pd.concat([frame, by_class.iloc[:, :MOST_COUNTED_CLASSES]], axis=1)

@@ -1,0 +1,166 @@
+"""The Predict page: classify new rows from a file, the clipboard or a form."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QTabWidget
+
+from gui import dialogs, places
+from gui.document import Document, Topic
+from gui.exports import Exports
+from gui.storage import Reader, Storage, clipboard_table, read_or_ask, read_with_options
+from gui.widgets.case_form import ask_case
+from gui.widgets.outdated import OutdatedNotice
+from gui.widgets.panel import ComputedPanel
+from gui.widgets.parts import STRETCH, Picker, button, column, label, link, named, row
+from gui.widgets.tables import FrameView
+from model.data.read import read_pasted, read_table
+from model.data.table import Table
+from model.errors import InputError
+from model.evaluate import thresholds
+from model.evaluate.new_rows import Classified, classify
+from model.export.delimited import csv_writer
+from model.learn.catalogue import title
+from model.recipe import Reading
+from model.words import counted, percent, quoted
+
+MOST_REMARKS = 4
+
+
+class Page(ComputedPanel):
+    watches = Topic.CARD
+
+    def __init__(self, document: Document, storage: Storage) -> None:
+        super().__init__(document)
+        self.new_rows: Table | None = None
+        self.classified: Classified | None = None
+        self._read_by: tuple[Reader, Reading] | None = None
+        self._typed: dict[str, str] = {}
+        self.classifier = Picker("Classifier for new rows", "It learns from all rows of your table first.", 22)
+        self.classifier.picked.connect(lambda name: document.change(chosen=name))
+        self.inputs = [
+            button("Open new rows…", self._choose),
+            button("Paste", self.paste, tip="Use rows that you copied in a spreadsheet, with their column names"),
+            button("Type one case…", self._ask_case),
+        ]
+        self.heading, self.remarks = label(style="heading", wrap=True), label(style="quiet", wrap=True)
+        self.save, self.options = (
+            button("Save predictions…", self._save, "primary"),
+            link("Reading options…", self._change_reading),
+        )
+        self.order = Picker("Order of the rows", "The saved file has this order too.", 24)
+        self.order.picked.connect(self._sort)
+        self.rows, self.matching, tabs = (
+            FrameView("Predictions"),
+            FrameView("How the columns were matched"),
+            QTabWidget(),
+        )
+        named(named(tabs, "New rows").tabBar(), "New rows")
+        tabs.addTab(self.rows, "Predictions")
+        tabs.addTab(self.matching, "How the columns were matched")
+        self.set_body(
+            column(
+                row(self.heading, self.order, self.save, grow=self.heading), self.remarks, tabs, spacing=4, grow=tabs
+            )
+        )
+        top = row(*self.inputs, self.options, STRETCH, label("Classifier"), self.classifier)
+        self.setLayout(column(OutdatedNotice(document), top, self.stack, spacing=12, grow=self.stack))
+        document.changed.connect(self._forget)
+
+    def _forget(self, topics: Topic) -> None:
+        if Topic.TABLE in topics:
+            self.new_rows, self.classified, self._read_by, self._typed = None, None, None, {}
+            self.refresh()
+
+    def refresh(self) -> None:
+        card, table = self.document.card, self.new_rows
+        ready = card is not None and card.best is not None and not card.result.is_running
+        for widget in (*self.inputs, self.classifier):
+            widget.setEnabled(ready)
+        self.options.setVisible(self._read_by is not None)
+        if card is None or not ready:
+            self.give_up("Once a comparison has finished, its best classifier can classify new rows here.")
+            return
+        self.classifier.offer(
+            {rival.name: title(rival.name) + " (best)" * (rival.name == card.best) for rival in card.rivals},
+            card.chosen,
+        )
+        if table is None:
+            self.give_up(
+                "Open, paste or drop a table of new rows, or type one case.\nIt needs the columns that the classifiers use, in any order."
+            )
+        else:
+            self.compute(partial(classify, card, table, None, self.document.pool), self._display)
+
+    def _display(self, classified: Classified) -> None:
+        self.classified, frame, card = classified, classified.frame, self.document.card
+        assert card is not None
+        own, study = len(classified.table.columns), card.study
+        heading = (
+            f"{title(classified.classifier)} classified {counted(len(frame), 'row')} of {classified.table.origin.name}."
+        )
+        if len(frame) == 1:
+            answer = frame["predicted"].iloc[0]
+            heading = f"{title(classified.classifier)} answers {quoted(answer)}, with a probability of {percent(frame[f'p_{answer}'].iloc[0])}."
+        self.heading.setText(heading)
+        wanted = study.dataset.class_names[study.of_interest]
+        remarks = [thresholds.described(study.recipe.threshold, wanted)] if study.recipe.threshold else []
+        self.remarks.setText(" ".join(remarks + classified.remarks[:MOST_REMARKS]))
+        self.remarks.setVisible(bool(self.remarks.text()))
+        self.order.offer({"": "In the order of the file", f"p_{wanted}": f"Most likely {quoted(wanted)} first"})
+        # The answer comes first on screen, where the file's own columns could push it out of sight.
+        first = np.arange(own, frame.shape[1])
+        self.rows.present(
+            frame.iloc[
+                :, [*first[-1:], *first[:-1], *range(own)] if frame["warning"].any() else [*first[:-1], *range(own)]
+            ]
+        )
+        self.matching.present(classified.matching)
+        self._sort()
+
+    def _sort(self) -> None:
+        if self.classified is not None:
+            frame, by = self.classified.frame, self.order.value
+            self.rows.grid.reorder(np.argsort(-frame[by].to_numpy(), kind="stable") if by else np.arange(len(frame)))
+
+    def _choose(self) -> None:
+        if path := dialogs.file_to_open(self, "Open new rows", dialogs.TABLES):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self._read(partial(read_table, path))
+
+    def paste(self) -> None:
+        try:
+            self._read(partial(read_pasted, clipboard_table()))
+        except InputError as error:
+            self.document.failed.emit(error)
+
+    def _read(self, read: partial[Table]) -> None:
+        if card := self.document.card:
+            reader = partial(read, like=card.study.draft.source.table)
+            read_or_ask(self, self.document, reader, partial(self._take, reader))
+
+    def _change_reading(self) -> None:
+        if self._read_by is not None:
+            reader, reading = self._read_by
+            read_with_options(self, self.document, reader, partial(self._take, reader), reading)
+
+    def _take(self, reader: Reader | None, table: Table, reading: Reading) -> None:
+        self.new_rows, self._read_by = table, (reader, reading) if reader else None
+        self.refresh()
+
+    def _ask_case(self) -> None:
+        if card := self.document.card:
+            ask_case(self, card.study, self._typed, lambda table: self._take(None, table, Reading()))
+
+    def _save(self) -> None:
+        if classified := self.classified:
+            origin, order, decimal = classified.table.origin, self.rows.grid.order, places.decimal_mark()
+            Exports.of(self).save(
+                "Save the predictions",
+                f"{Path(origin.name).stem} predictions.csv",
+                lambda watch: csv_writer(classified.frame.iloc[order], decimal),
+                [Path(origin.path)] if origin.path else [],
+            )

@@ -1,0 +1,57 @@
+"""Horizontal bars, one or two to a label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+
+from gui.plots.base import AxesPlot, Chart, Key, Plot, text_width
+from gui.theme import Tint
+from model.words import shortened
+
+
+@dataclass(frozen=True, eq=False)
+class BarSet:
+    values: np.ndarray
+    tints: list[Tint]
+    label: str = ""
+    spreads: np.ndarray | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Bars(Chart):
+    labels: list[str]
+    sets: list[BarSet]
+    x_label: str
+
+    def new_plot(self) -> Plot:
+        return BarsPlot()
+
+
+class BarsPlot(AxesPlot):
+    FEWEST_SLOTS = 6
+    chart: Bars | None
+
+    def draw(self) -> None:
+        chart = self.chart
+        assert chart is not None
+        self.start_drawing(chart.x_label, "", [Key(own.label, own.tints[0], "s") for own in chart.sets if own.label])
+        self.axes.showGrid(True, False)
+        places, height, ends = np.arange(len(chart.labels)), 0.72 / len(chart.sets), [0.0]
+        for position, own in enumerate(chart.sets):
+            y, values = places + (position - (len(chart.sets) - 1) / 2) * height, np.nan_to_num(own.values)
+            brushes = [self.theme.colour(tint) for tint in own.tints]
+            self.axes.addItem(pg.BarGraphItem(x0=0, x1=values, y=y, height=height, brushes=brushes, pen=pg.mkPen(None)))
+            spreads = np.zeros(len(y)) if own.spreads is None else np.nan_to_num(own.spreads)
+            if own.spreads is not None:
+                self.axes.addItem(pg.ErrorBarItem(x=values, y=y, width=2 * spreads, beam=0.25, pen=self.pen("text")))
+            ends += [*(values - spreads), *(values + spreads)]
+        self.axes.addItem(pg.InfiniteLine(0, pen=self.pen("muted")))
+        labels, axis = [shortened(text, 42) for text in chart.labels], self.axes.getAxis("left")
+        axis.setTicks([list(enumerate(labels))])
+        axis.setTextPen(self.theme.text)
+        axis.setStyle(tickLength=0)
+        axis.setWidth(max(map(text_width, labels), default=0) + 12)
+        self.box.invertY(True)
+        span = (min(ends), max(ends)) if max(ends) > min(ends) else (0, 1)
+        self.box.setRange(xRange=span, yRange=(-0.5, max(len(labels), self.FEWEST_SLOTS) - 0.5), padding=0.02)

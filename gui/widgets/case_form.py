@@ -1,0 +1,57 @@
+"""A form for one new case."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from gui.widgets.asking import Asking
+from gui.widgets.parts import Picker, label, named, scrolled
+from model.data import dates
+from model.data.read import typed_case
+from model.data.table import Table
+from model.experiment.study import Study
+from model.words import number_label, shortened
+
+MOST_FIELDS = 300
+
+
+def ask_case(parent: QWidget, study: Study, typed: dict[str, str], accept: Callable[[Table], object]) -> None:
+    """`typed` holds the last case, so that one value can be changed and tried again."""
+    names, table = study.dataset.columns, study.draft.source.table
+    sentence = "Fill in what you know. An empty field counts as a missing value."
+    if len(names) > MOST_FIELDS:
+        names, sentence = (
+            [],
+            f"With {len(names):,} columns, a form would be too long. Paste the row, or open it as a file.",
+        )
+    form, readers = QFormLayout(), dict[str, Callable[[], str]]()
+    for name in names:
+        # A number that was cut into classes is still typed as a number.
+        column = table[name] if study.recipe.column(name).cuts else study.draft.table[name]
+        field: Picker | QLineEdit
+        if column.has_levels:
+            field = Picker(name)
+            field.offer({"": ""} | dict(zip(column.levels, column.levels, strict=True)), typed.get(name))
+            readers[name] = field.currentText
+        else:
+            shown = dates.label if column.kind == "date" else lambda value: number_label(float(f"{value:.5g}"))
+            span = (
+                f"{shown(np.fmin.reduce(column.values))} to {shown(np.fmax.reduce(column.values))}"
+                if column.distinct
+                else ""
+            )
+            field = named(QLineEdit(typed.get(name, ""), placeholderText=span), name)
+            readers[name] = field.text
+        form.addRow(label(shortened(name, 40)), field)
+
+    def classify() -> None:
+        typed.update({name: read().strip() for name, read in readers.items()})
+        accept(typed_case({name: typed[name] for name in names}, table, QLocale().decimalPoint()))
+
+    area = scrolled(form, "Values of the case")
+    area.setMinimumHeight(min(420, form.sizeHint().height() + 4))
+    dialog = Asking(parent, "One case", sentence, area, "Classify", classify)
+    dialog.confirm.setEnabled(bool(names))
+    dialog.open()

@@ -1,0 +1,187 @@
+"""The main window: it assembles the pages, the menus and the status bar."""
+
+import gc
+import importlib
+import logging
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QTimer, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QListWidget, QMainWindow, QStackedWidget, QWidget
+
+from gui import places, theme
+from gui.document import Document, Topic
+from gui.exports import Exports
+from gui.menus import Menus
+from gui.pages.start import StartPage
+from gui.recovery import Recovery
+from gui.storage import Storage
+from gui.widgets.banner import Banner
+from gui.widgets.guide import Guide
+from gui.widgets.parts import column, framed, named, row, styled
+from gui.widgets.progress import Progress
+from gui.widgets.question import QuestionBar
+from gui.widgets.selection import SelectionPanel
+from model import VERSION
+from model.errors import InputError
+from model.words import in_window
+
+# Pages are imported once the window shows, since the plotting library is slow to load.
+PAGES = {
+    "Data": "gui.pages.data.page",
+    "Compare": "gui.pages.compare.page",
+    "Folds": "gui.pages.folds",
+    "Explore": "gui.pages.explore",
+    "Predict": "gui.pages.predict",
+}
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        theme.apply()
+        self.document = Document(self)
+        self.storage, self.exports = Storage(self.document, self), Exports(self.document, self)
+        self.recovery = Recovery(self.storage)
+        self.menus = Menus(self, list(PAGES))
+        self.banner, self.guide = Banner(), Guide(self.document, self.go_to)
+        self.start = StartPage(self.storage)
+        self.question = QuestionBar(self.document, self.menus.compare, self.menus.export, self.menus.export_menu)
+        self.navigation = named(styled(QListWidget(), "navigation"), "Pages")
+        self.navigation.addItems(list(PAGES))
+        self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance("Compare") + 40)
+        self.pages, self._built = QStackedWidget(), dict[str, QWidget]()
+        self.selection = SelectionPanel(self.document)
+        work = column(self.question, self.guide, self.pages, self.selection, spacing=10, grow=self.pages)
+        self.screens = QStackedWidget()
+        self.screens.addWidget(self.start)
+        self.screens.addWidget(framed(row(self.navigation, work, spacing=12, grow=work)))
+        whole = column(self.banner, self.screens, grow=self.screens)
+        whole.setContentsMargins(12, 8, 12, 0)
+        self.setCentralWidget(framed(whole))
+        self.progress = Progress(self.document)
+        self.setStatusBar(self.progress)
+        self._may_close = False
+
+        self.navigation.currentTextChanged.connect(lambda name: self.pages.setCurrentWidget(self.page(name)))
+        self.document.changed.connect(self._on_change)
+        self.document.failed.connect(self._report)
+        self.storage.sample_opened.connect(self.guide.offer)
+        self.exports.written.connect(self._announce)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self._on_change(Topic.TABLE)
+        self.resize(1280, 800)
+        if isinstance(geometry := places.preferences().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._offer_recovery()
+        QTimer.singleShot(30, self, self._warm_up)
+
+    def _warm_up(self) -> None:
+        if not self._may_close:
+            _ = self.document.pool
+            for module in PAGES.values():
+                importlib.import_module(module)
+            gc.freeze()
+
+    def page(self, name: str) -> QWidget:
+        if name not in self._built:
+            self._built[name] = importlib.import_module(PAGES[name]).Page(self.document, self.storage)
+            self.pages.addWidget(self._built[name])
+        return self._built[name]
+
+    def go_to(self, place: str) -> None:
+        """A page, or a view of the Explore page."""
+        self.navigation.setCurrentRow(list(PAGES).index(place if place in PAGES else "Explore"))
+        if place not in PAGES:
+            self.page("Explore").show_view(place)  # type: ignore[attr-defined]
+
+    def compare(self) -> None:
+        self.banner.hide()
+        if self.document.problem is None and self.navigation.currentRow() < 1:
+            self.go_to("Compare")
+        self.document.compare()
+
+    def _receiver(self) -> Storage:
+        """On the Predict page, a pasted or dropped table holds new rows."""
+        on_predict = self.document.card is not None and self.pages.currentWidget() is self._built.get("Predict")
+        return self.pages.currentWidget() if on_predict else self.storage  # type: ignore[return-value]
+
+    def paste(self) -> None:
+        self._receiver().paste()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._receiver().open(Path(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())))
+
+    def set_appearance(self, name: str) -> None:
+        places.preferences().setValue("appearance", name)
+        self._follow_theme()
+
+    def _follow_theme(self) -> None:
+        if theme.apply():
+            self.document.changed.emit(Topic.THEME)
+
+    def _on_change(self, topics: Topic) -> None:
+        is_open = self.document.source is not None
+        if Topic.TABLE in topics:
+            self.banner.hide()
+            self.guide.hide()
+            if is_open:
+                self.go_to("Compare" if self.document.history.results else "Data")
+            self.screens.setCurrentIndex(int(is_open))
+            (self.question.target if is_open else self.start.open).setFocus()
+        self.setWindowTitle(f"{self.storage.name}[*] – Tenfold" if is_open else "Tenfold[*]")
+        self.setWindowModified(self.storage.has_unsaved_work)
+
+    def _tell(self, text: str, actions: dict[str, Callable[[], object]], warning: bool = False) -> None:
+        self.banner.tell(text, actions | {"Dismiss": self.banner.hide}, warning)
+
+    def _report(self, error: BaseException) -> None:
+        if isinstance(error, InputError):
+            self._tell(in_window(str(error)), {}, warning=True)
+        elif isinstance(error, MemoryError):
+            self._tell(
+                "There is not enough memory for that. Close other programs, or use a part of the table.", {}, True
+            )
+        else:
+            details = f"Tenfold {VERSION}\n" + "".join(traceback.format_exception(error))
+            logging.error(details)
+            text = "Something went wrong inside Tenfold, and the last step was not completed. Your work is still open."
+            self._tell(text, {"Copy details": lambda: QApplication.clipboard().setText(details)}, warning=True)
+
+    def _announce(self, path: Path) -> None:
+        folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
+        self._tell(f"Saved {path}", {"Show folder": lambda: QDesktopServices.openUrl(folder)})
+
+    def _offer_recovery(self) -> None:
+        if orphan := self.recovery.orphan():
+
+            def discard() -> None:
+                self.recovery.discard(orphan)
+                self.banner.hide()
+
+            actions: dict[str, Callable[[], object]] = {
+                "Recover it": lambda: self.recovery.recover(orphan),
+                "Discard it": discard,
+            }
+            self._tell("Tenfold was not closed properly last time. Your unsaved work was kept.", actions)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        def allow() -> None:
+            self._may_close = True
+            QTimer.singleShot(0, self, self.close)
+
+        if not self._may_close:
+            self.storage.unless_cancelled(allow)
+        if not self._may_close:
+            event.ignore()
+            return
+        places.preferences().setValue("geometry", self.saveGeometry())
+        self.document.close()
+        self.recovery.close()
