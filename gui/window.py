@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QListWidget, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from gui import places, theme
 from gui.document import Document, Topic
@@ -20,7 +20,7 @@ from gui.recovery import Recovery
 from gui.storage import Storage
 from gui.widgets.banner import Banner
 from gui.widgets.guide import Guide
-from gui.widgets.parts import column, framed, named, row, styled
+from gui.widgets.parts import column, framed, row, side_list
 from gui.widgets.progress import Progress
 from gui.widgets.question import QuestionBar
 from gui.widgets.selection import SelectionPanel
@@ -50,8 +50,7 @@ class Window(QMainWindow):
         self.banner, self.guide = Banner(), Guide(self.document, self.go_to)
         self.start = StartPage(self.storage)
         self.question = QuestionBar(self.document, self.menus.compare, self.menus.export, self.menus.export_menu)
-        self.navigation = named(styled(QListWidget(), "navigation"), "Pages")
-        self.navigation.addItems(list(PAGES))
+        self.navigation = side_list("Pages", PAGES, 10)
         self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance("Compare") + 40)
         self.pages, self._built = QStackedWidget(), dict[str, QWidget]()
         self.selection = SelectionPanel(self.document)

@@ -10,6 +10,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {plural or noun + ('es' if noun.endswith('s') else 's')}"
 
 
+def spelled(count: int) -> str:
+    names = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+    return names[count] if count < len(names) else f"{count:,}"
+
+
 def quoted(text: str) -> str:
     return f'"{shortened(text, 60)}"'
 

@@ -13,7 +13,7 @@ from model.evaluate import curves
 from model.evaluate.curves import Sweep
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
-from model.learn.catalogue import title
+from model.learn.catalogue import in_sentence, title
 from model.recipe import BASELINE
 from model.words import quoted
 
@@ -166,7 +166,7 @@ def gain(card: Scorecard, name: str) -> Lines:
     return Lines(
         title=f"Cumulative gain for {label}",
         caption=f"If you go through the rows from the most to the least likely, this is how fast you find the cases. "
-        f"With {title(name)}, the first 20% of the rows hold {found:.0%} of them: a lift of {found / 0.2:.1f}.",
+        f"With {in_sentence(name)}, the first 20% of the rows hold {found:.0%} of them: a lift of {found / 0.2:.1f}.",
         frame=_frame(lines, "share_of_rows", "share_of_cases"),
         lines=[*lines, _DIAGONAL],
         x_label="Share of rows looked at",

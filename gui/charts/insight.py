@@ -14,7 +14,7 @@ from model.data.dataset import Feature
 from model.evaluate import overfitting
 from model.evaluate.scorecard import Scorecard
 from model.evaluate.tree import Node, rules
-from model.learn.catalogue import title
+from model.learn.catalogue import in_sentence, title
 from model.learn.classifier import Setting
 from model.metrics import Metric
 from model.words import listed, percent, quoted
@@ -32,7 +32,7 @@ def _top(frame: pd.DataFrame) -> tuple[pd.DataFrame, str]:
 
 def gaps(card: Scorecard) -> Bars:
     frame = overfitting.gaps(card)
-    large = [title(name) for name in frame["classifier"][frame["remark"] != ""]]
+    large = [in_sentence(name) for name in frame["classifier"][frame["remark"] != ""]]
     return Bars(
         title="Accuracy on rows learned from, and on new rows",
         caption="A classifier that does much better on the rows that it learned from has partly memorised them "
@@ -147,7 +147,8 @@ def weights(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
 def reasons(frame: pd.DataFrame, name: str, actual: str) -> Bars:
     (top, cut), first = _top(frame), frame.iloc[0]
     return Bars(
-        title=f"{title(name)} gives row {first['row']} {percent(first['probability'])} for {quoted(first['most_probable'])}; it is {quoted(actual)}",
+        title=f"{title(name)} on row {first['row']}: {quoted(first['most_probable'])} with a probability of "
+        f"{percent(first['probability'])}. The actual class is {quoted(actual)}.",
         caption="Each bar is how much of that probability would go if this value were swapped for other rows' values. "
         f"Blue values speak for the answer, and orange ones against it.{cut}",
         frame=lambda: frame,

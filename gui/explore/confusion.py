@@ -12,7 +12,7 @@ from gui.widgets.parts import Picker, label, row
 from gui.widgets.tables import FrameView
 from model.evaluate.scorecard import Scorecard
 from model.export import reports
-from model.learn.catalogue import title
+from model.learn.catalogue import in_sentence
 from model.metrics import METRICS
 from model.words import quoted
 
@@ -24,7 +24,7 @@ def select_cell(document: Document, actual: int, predicted: int) -> None:
     card, name = document.card, document.focus
     if card and name in card.predictions and max(actual, predicted) < card.study.dataset.class_count:
         own, names = card.predictions[name], card.study.dataset.class_names
-        text = f"{quoted(names[actual])}, predicted as {quoted(names[predicted])} by {title(name)}"
+        text = f"{quoted(names[actual])}, predicted as {quoted(names[predicted])} by {in_sentence(name)}"
         document.select_tested(card.study, own.rows[(own.actual == actual) & (own.predicted == predicted)], text)
 
 

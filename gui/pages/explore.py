@@ -1,6 +1,6 @@
 """The Explore page: many views of one classifier, class, threshold and selection."""
 
-from PySide6.QtWidgets import QListWidget, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from gui.document import Document, Topic
 from gui.explore import boundary, confusion, curves, explanations, mistakes, overfitting
@@ -8,7 +8,7 @@ from gui.explore.view import View
 from gui.storage import Storage
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import Panel
-from gui.widgets.parts import Picker, column, framed, label, named, row, styled
+from gui.widgets.parts import Picker, column, framed, label, row, side_list
 from model.learn.catalogue import title
 
 VIEWS: dict[str, type[View]] = {
@@ -38,9 +38,8 @@ class Page(Panel):
 
     def __init__(self, document: Document, storage: Storage) -> None:
         super().__init__(document)
-        self.classifier, self.list = Picker("Classifier to explore"), named(styled(QListWidget(), "views"), "Views")
+        self.classifier, self.list = Picker("Classifier to explore"), side_list("Views", VIEWS, 6)
         self.stack, self._built = QStackedWidget(), dict[str, View]()
-        self.list.addItems(list(VIEWS))
         self.list.currentTextChanged.connect(lambda name: self.stack.setCurrentWidget(self.view(name)))
         self.classifier.picked.connect(document.set_focus)
         side = framed(column(label("Classifier", "heading"), self.classifier, self.list, spacing=6))

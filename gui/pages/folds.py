@@ -10,11 +10,11 @@ from gui.plots.fold_map import FoldMap, FoldMapPlot
 from gui.storage import Storage
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
-from gui.widgets.parts import column, label
+from gui.widgets.parts import column, label, row
 from gui.widgets.tables import FrameView
 from model.evaluate.predictions import Predictions
 from model.experiment.study import Study
-from model.learn.catalogue import title
+from model.learn.catalogue import in_sentence
 from model.metrics import METRICS
 from model.words import quoted
 
@@ -32,15 +32,15 @@ class Page(ComputedPanel):
         self.plot, self.table, self.heading = (
             FoldMapPlot(),
             FrameView("Rows and scores of each round"),
-            label(style="heading"),
+            label(style="heading", wrap=True),
         )
         self.figure = Figure(self.plot)
         self.study: Study | None = None
         self.plot.clicked.connect(self.table.selectRow)
         self.table.selectionModel().selectionChanged.connect(self._select)
-        body = column(spacing=6)
-        for widget, share in ((self.figure, 4), (self.heading, 0), (self.table, 3)):
-            body.addWidget(widget, share)
+        body = row(spacing=14)
+        body.addWidget(self.figure, 6)
+        body.addLayout(column(self.heading, self.table, spacing=6, grow=self.table), 5)
         self.set_body(body)
         self.setLayout(column(OutdatedNotice(document), self.stack, grow=self.stack))
 
@@ -65,7 +65,7 @@ class Page(ComputedPanel):
         self.figure.present(chart)
         self.table.present(frame)
         self.heading.setText(
-            "Tested rows of each class" + (f", and the scores of {title(scored.name)}" if scored else "")
+            "Tested rows of each class" + (f", and the scores of {in_sentence(scored.name)}" if scored else "")
         )
 
     def _select(self) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsWidget, QMenu
 
@@ -47,6 +47,9 @@ class Plot(pg.GraphicsView):
     @property
     def theme(self) -> Theme:
         return self.paper or theme.current()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def present(self, chart: Chart) -> None:
         self.chart = chart
@@ -158,6 +161,7 @@ class AxesPlot(Plot):
         for side, text in (("bottom", x_label), ("left", y_label)):
             axis = self.axes.getAxis(side)
             axis.enableAutoSIPrefix(False)
+            axis.setZValue(-1_000)
             axis.setPen(self.theme.faint)
             axis.setTextPen(self.theme.muted)
             axis.setTicks(None)

@@ -45,11 +45,18 @@ class MatrixPlot(Plot):
         width = min((area.width() - left) / len(chart.columns), 150)
         longest = max(map(text_width, chart.columns))
         upright = longest > width - 4 and width < 70
-        top = 20 * bool(chart.column_title) + (min(longest + 8, area.height() * 0.27) if upright else 22)
+        top = 20 * bool(chart.column_title) + (
+            min(longest + 8, area.height() * 0.27) if upright else self._label_height(width)
+        )
         height = min((area.height() - top) / len(chart.rows), 110)
         cells = QRectF(0, 0, width * len(chart.columns), height * len(chart.rows))
         spare = QPointF(area.width() - left - cells.width(), area.height() - top - cells.height()) / 2
         return cells.translated(area.topLeft() + QPointF(left, top) + spare), upright
+
+    def _label_height(self, width: float) -> float:
+        """Of column labels that lie flat: on two lines where one is too short."""
+        assert self.chart is not None
+        return 38 if max(map(text_width, self.chart.columns)) > width - 4 else 22
 
     def cell_area(self, row: int, column: int, cells: QRectF | None = None) -> QRectF:
         assert self.chart is not None
@@ -88,7 +95,7 @@ class MatrixPlot(Plot):
         left = max(area.left() + 4 + 20 * bool(chart.row_title), cells.left() - max(map(text_width, chart.rows)) - 10)
         top = max(
             area.top() + 2 + 20 * bool(chart.column_title),
-            cells.top() - (max(map(text_width, chart.columns)) + 8 if upright else 22),
+            cells.top() - (max(map(text_width, chart.columns)) + 8 if upright else self._label_height(first.width())),
         )
         for row in range(0, len(chart.rows), int(np.ceil(9 / max(first.height(), 0.01)))):
             write(
@@ -107,7 +114,9 @@ class MatrixPlot(Plot):
                     Align.AlignLeft,
                 )
             else:
-                write(painter, QRectF(x + 1, top, first.width() - 2, cells.top() - top), chart.columns[column])
+                _write_wrapped(
+                    painter, QRectF(x + 1, top, first.width() - 2, cells.top() - top - 3), chart.columns[column]
+                )
         painter.setFont(small_font())
         painter.setPen(self.theme.colour("muted"))
         write(painter, QRectF(cells.left(), top - 19, cells.width(), 18), chart.column_title)
@@ -153,6 +162,13 @@ class MatrixPlot(Plot):
             self.clicked.emit(*self._cursor())
         else:
             event.ignore()
+
+
+def _write_wrapped(painter: QPainter, area: QRectF, text: str) -> None:
+    words, fits = text.split(), lambda words: painter.fontMetrics().horizontalAdvance(" ".join(words)) <= area.width()
+    cut = next((count for count in range(len(words), 1, -1) if fits(words[:count])), 1)
+    for position, line in enumerate(filter(None, (words[cut:], words[:cut])), 1):
+        write(painter, QRectF(area.left(), area.bottom() - 17 * position, area.width(), 17), " ".join(line))
 
 
 def _write_upright(painter: QPainter, area: QRectF, text: str, align: Qt.AlignmentFlag) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen
 
 from gui.plots.base import Align, Canvas, Chart, Plot, small_font, write
 from model.evaluate.tree import Node
-from model.words import counted, percent
+from model.words import counted, percent, quoted
 
 BOX_HEIGHT = 38
 
@@ -73,7 +73,9 @@ class TreePlot(Plot):
         )
         painter.setBrush(self.theme.colour(node.answer, 0.06 + 0.24 * node.share**3))
         painter.drawRoundedRect(box, 6, 6)
-        answer = f"{percent(node.share)} {self.chart.class_names[node.answer]} · {counted(node.rows, 'row')}"
+        answer = (
+            f"{quoted(self.chart.class_names[node.answer])} in {percent(node.share)} of {counted(node.rows, 'row')}"
+        )
         for text, tint, top in ((condition, "text", 3), (answer, "muted", BOX_HEIGHT / 2)):
             painter.setPen(self.theme.colour(tint))
             write(

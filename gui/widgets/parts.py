@@ -1,10 +1,10 @@
 """Small controls, made so that users' text stays text and every control has a name."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QListView,
+    QListWidget,
+    QListWidgetItem,
     QPushButton,
     QScrollArea,
     QWidget,
@@ -103,6 +105,14 @@ def scrolled(layout: QLayout, name: str) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(framed(layout))
     return area
+
+
+def side_list(name: str, entries: Iterable[str], padding: int) -> QListWidget:
+    made = named(styled(QListWidget(), "sideList"), name)
+    for entry in entries:
+        item = QListWidgetItem(entry, made)
+        item.setSizeHint(QSize(0, made.fontMetrics().height() + 2 * padding))
+    return made
 
 
 def empty(layout: QLayout) -> None:

@@ -189,7 +189,7 @@ class FrameView(GridView):
         width, lines = self.fontMetrics().horizontalAdvance, self.grid.order[:25]
         for column, name in enumerate(self.grid.names[:40]):
             texts = [name, *(self.grid.text(line, column)[:120] for line in lines)]
-            self.setColumnWidth(column, min(520, max(map(width, texts)) + 20))
+            self.setColumnWidth(column, min(520, max(map(width, texts)) + 24))
         last = len(self.grid.names) - 1
         self.horizontalHeader().setStretchLastSection(last >= 0 and self.grid.alignment(last) == LEFT)
 

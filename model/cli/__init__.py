@@ -1,5 +1,6 @@
 """The command line. It loads little until the workers are starting, so that their imports and its own overlap."""
 
+import gc
 import io
 import sys
 from contextlib import ExitStack
@@ -17,7 +18,12 @@ def main(argv: list[str]) -> int:
     try:
         with ExitStack() as stack:
             pool = None if arguments.command == "inspect" else stack.enter_context(Pool(arguments.jobs))
+            # Modules live to the end, so collecting among them is wasted, now and at exit.
+            gc.disable()
             from model.cli import commands
+
+            gc.freeze()
+            gc.enable()
 
             if pool is None:
                 return commands.inspect(arguments)
@@ -28,5 +34,9 @@ def main(argv: list[str]) -> int:
     except MemoryError:
         print("There is not enough memory for this table. Close other programs, or use a part of it.", file=sys.stderr)
         return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. All files were written before anything was printed.
+        sys.stdout = io.StringIO()
+        return 0
     except KeyboardInterrupt:
         return 130

@@ -28,7 +28,7 @@ def guess_target(table: Table) -> str:
     def merit(position: int) -> float:
         column = table.columns[position]
         words = name_words(column.name)
-        named = 4 * bool(_OUTCOME_WORDS & set(words[-1:])) + 2 * bool(_WEAKER_WORDS & set(words[-1:]))
+        named = 6 * bool(_OUTCOME_WORDS & set(words[-1:])) + 2 * bool(_WEAKER_WORDS & set(words[-1:]))
         placed = 3 * (position == last) + 1.5 * (position == 0)
         head = column.as_floats(slice(None, None, max(1, len(column) // 2_000)))
         distinct = len(np.unique(head[~np.isnan(head)]))

@@ -83,7 +83,19 @@ def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.Data
     if len(weights) == 1:
         shown = study.of_interest if study.of_interest in classes else classes[1]
         weights, classes = weights if shown == classes[1] else -weights, [shown]
-    scales, terms = np.array([term.scale for term in model.terms]), [term.name for term in model.terms]
+    # Only differences between the levels of a category mean anything, so each is set against the most common one.
+    terms, scales, features = [], [], study.dataset.features
+    first_of, kept, references = dict[int, int](), [], []
+    for position, term in enumerate(model.terms):
+        is_level = features[term.feature].levels is not None
+        first = first_of.setdefault(term.feature, position)
+        if not is_level or position != first:
+            against = model.terms[first].name.removeprefix(f"{features[term.feature].name} = ")
+            terms.append(f"{term.name} (not {against})" if is_level else term.name)
+            scales.append(term.scale)
+            kept.append(position)
+            references.append(first if is_level else -1)
+    weights = weights[:, kept] - np.pad(weights, ((0, 0), (0, 1)))[:, references]
     frames = [
         pd.DataFrame(
             {"classifier": name, "class": study.dataset.class_names[index], "term": terms, "weight": own}

@@ -4,10 +4,10 @@ import numpy as np
 
 from model.evaluate import thresholds
 from model.evaluate.scorecard import Scorecard, simplicity
-from model.learn.catalogue import entry_of, title
+from model.learn.catalogue import entry_of, in_sentence
 from model.learn.classifier import CLARITIES
 from model.metrics import METRICS
-from model.words import capitalised, counted, listed, percent, quoted
+from model.words import capitalised, counted, listed, percent, quoted, spelled
 
 FEW_TEST_ROWS = 100
 _SHARES = ("accuracy", "balanced_accuracy", "precision", "recall", "specificity")
@@ -32,18 +32,6 @@ def verdict(card: Scorecard) -> str:
     return " ".join(filter(None, [*sentences, _data_check(card)]))
 
 
-def _named(name: str) -> str:
-    text = title(name)
-    text = text[0].lower() + text[1:]
-    return f"tuned {text.removesuffix(', tuned')}" if text.endswith(", tuned") else text
-
-
-def _subject(name: str) -> str:
-    """With the article that English wants."""
-    bare = entry_of(name).key in ("logistic", "naive_bayes", "boosting", "knn") or "#" in name
-    return _named(name) if bare else f"the {_named(name)}"
-
-
 def _value(key: str, value: float) -> str:
     if key in _SHARES:
         return percent(value)
@@ -66,9 +54,13 @@ def _majority(card: Scorecard) -> tuple[str, float]:
 def _against_guessing(card: Scorecard) -> str:
     winners, rivals = len(card.beats_guessing), len(card.rivals)
     if rivals == 1 or winners == 1:
-        who = f"{capitalised(_subject(card.beats_guessing[0]))} does"
+        who = f"{capitalised(in_sentence(card.beats_guessing[0]))} does"
     else:
-        who = ("Both" if rivals == 2 else f"All {rivals}") if winners == rivals else f"{winners} of the {rivals}"
+        who = (
+            ("Both" if rivals == 2 else f"All {spelled(rivals)}")
+            if winners == rivals
+            else f"{spelled(winners).capitalize()} of the {spelled(rivals)}"
+        )
         who += " classifiers do"
     answer, share = _majority(card)
     return f"{who} better than guessing; always answering {answer} gets {percent(share)} of the rows right."
@@ -77,7 +69,7 @@ def _against_guessing(card: Scorecard) -> str:
 def _expectation(card: Scorecard, best: str) -> str:
     scores, metric = card.predictions[best].scores, card.metric
     shift = card.corrected_score - scores[metric.key]
-    lead = f"{capitalised(_subject(best))} scored best: expect it" if len(card.rivals) > 1 else "Expect it"
+    lead = f"{capitalised(in_sentence(best))} scored best: expect it" if len(card.rivals) > 1 else "Expect it"
     if metric.key == "accuracy":
         text = f"{lead} to get about {percent(card.corrected_score)} of new rows right "
         text += f"(likely {_range(card, best, 'accuracy', shift)})"
@@ -106,7 +98,11 @@ def _rivals(card: Scorecard, best: str) -> str:
     if not close:
         return "It is clearly ahead of " + ("the other one." if len(card.rivals) == 2 else "all the others.")
     names = [pair.second for pair in close]
-    who = capitalised(listed(map(_subject, names))) if len(names) <= 3 else f"{len(names)} others"
+    who = (
+        capitalised(listed(map(in_sentence, names)))
+        if len(names) <= 3
+        else capitalised(f"{spelled(len(names))} others")
+    )
     text = f"{who} could not be told apart from it"
     gaps = [abs(pair.difference) + pair.margin for pair in close]
     if (gap := float(np.nanmax([0, *gaps]))) > 0:
@@ -118,14 +114,16 @@ def _rivals(card: Scorecard, best: str) -> str:
     simplest = min([best, *names], key=lambda name: (CLARITIES.index(entry_of(name).clarity), simplicity(name)))
     if entry_of(simplest).clarity == "hard":
         return text + "."
-    return f"{text}; {_subject(simplest)} is the {'simpler of the two' if len(names) == 1 else 'simplest of them all'}."
+    return (
+        f"{text}; {in_sentence(simplest)} is the {'simpler of the two' if len(names) == 1 else 'simplest of them all'}."
+    )
 
 
 def _weakest_class(card: Scorecard, best: str) -> str:
     predictions, names = card.predictions[best], card.study.dataset.class_names
     recalls, sizes = predictions.class_scores["recall"], predictions.confusion.sum(1)
     worst = int(np.nanargmin(recalls))
-    who, size = capitalised(_subject(best)), round(sizes[worst])
+    who, size = capitalised(in_sentence(best)), round(sizes[worst])
     if recalls[worst] == 1:
         return f"{who} made no mistake in any class."
     if size < 30:
@@ -162,7 +160,7 @@ def _guessing(card: Scorecard) -> str:
 def _could_still_be(card: Scorecard, best: str) -> str:
     key = "auc" if card.metric.key == "auc" and not np.isnan(card.predictions[best].scores["auc"]) else "accuracy"
     score, high = card.predictions[best].scores[key], card.intervals[best][key][1]
-    who = f"The highest scorer, {_subject(best)}," if len(card.rivals) > 1 else capitalised(_subject(best))
+    who = f"The highest scorer, {in_sentence(best)}," if len(card.rivals) > 1 else capitalised(in_sentence(best))
     did = f"got {percent(score)} right"
     if key == "auc":
         did = f"put rows of different classes in the right order {percent(score)} of the time, where guessing gets 50%"
@@ -189,7 +187,7 @@ def _data_check(card: Scorecard) -> str:
     if names := columns("identifier", "ignored"):
         changes.append(f"left out {listed(names, 3)} for merely labelling the rows")
     if card.study.folds.scheme not in ("test", "time"):
-        if names := columns("repeated_subjects", "grouped"):
+        if names := columns("repeatedin_sentences", "grouped"):
             changes.append(f"never tested on a subject in {names[0]} that was also learned from")
         if columns("copied_rows", "grouped"):
             changes.append("never tested on a copy of a row that was learned from")
@@ -198,8 +196,8 @@ def _data_check(card: Scorecard) -> str:
         cautions.append(f"you chose to use {listed(names, 3)}, which may make the scores far too good")
     if (
         columns("copied_rows", "kept")
-        or columns("repeated_subjects", "kept")
-        or columns("repeated_subjects", "ignored")
+        or columns("repeatedin_sentences", "kept")
+        or columns("repeatedin_sentences", "ignored")
     ):
         cautions.append("related rows were allowed on both sides of the test, which may make the scores too good")
     if columns("test_overlap", "kept"):

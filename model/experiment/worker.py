@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
-PRELOADED = ("sklearn.ensemble", "sklearn.naive_bayes", "sklearn.svm", "lightgbm", "model.experiment.tasks")
+PRELOADED = ("sklearn.tree", "sklearn.naive_bayes", "sklearn.svm", "lightgbm", "model.experiment.tasks")
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,7 @@ def _settle_in() -> None:
 
     threadpoolctl.threadpool_limits(1)
     sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
-    # scikit-learn re-applies every filter for each tree of a forest, so one filter is also the fastest.
-    warnings.resetwarnings()
+    # What matters to the user, such as a fit that did not converge, comes back as a note.
     warnings.simplefilter("ignore")
 
 

@@ -16,6 +16,7 @@ CATALOGUE = {
             "Always answers with the most common class. A useful classifier must do better.",
             "easy",
             cost=0,
+            takes_article=True,
         ),
         linear.LOGISTIC,
         linear.LDA,
@@ -26,7 +27,9 @@ CATALOGUE = {
         trees.BOOSTING,
         svm.SVM,
         neural.NEURAL,
-        Classifier(BLEND, "Blend", "Averages the probabilities of all other chosen classifiers.", "hard"),
+        Classifier(
+            BLEND, "Blend", "Averages the probabilities of all other chosen classifiers.", "hard", takes_article=True
+        ),
     )
 }
 
@@ -42,6 +45,13 @@ def title(name: str) -> str:
     plain, _, tuned = name.partition("+")
     key, _, copy = plain.partition("#")
     return f"{CATALOGUE[key].name} {copy}".strip() + ", tuned" * bool(tuned)
+
+
+def in_sentence(name: str) -> str:
+    """`the tuned random forest`, but `gradient boosting`: only some names take an article."""
+    text = title(name.removesuffix("+tuned"))
+    text = "tuned " * name.endswith("+tuned") + text[0].lower() + text[1:]
+    return text if "#" in name or not entry_of(name).takes_article else f"the {text}"
 
 
 def entry_of(name: str) -> Classifier:

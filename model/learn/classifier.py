@@ -97,6 +97,7 @@ class Classifier:
     fit: Callable[[Training, dict[str, Any]], Fitted] | None = None  # The baseline and the blend fit nothing.
     settings: tuple[Setting, ...] = ()
     shows: Literal["weights", "rules"] | None = None  # What its fitted model has to show for itself.
+    takes_article: bool = False
     cost: float = 1  # Rough time relative to the others, to start long tasks first.
 
     def complete(self, given: Settings) -> Settings:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout
 
 from gui import dialogs
 from gui.document import Document, Topic
@@ -56,7 +56,7 @@ class ValidationForm(Panel):
         self.time.picked.connect(partial(self._choose_column, "time"))
         self.lines = {number: _line(number) for number in (self.folds, self.repeats, self.share, self.best, self.seed)}
         questions = [
-            column(row(label(text, wrap=True), help_button(picker.property("topic")), spacing=0), picker, spacing=2)
+            column(_question(text, picker), picker, spacing=2)
             for text, picker in (
                 ("Do several rows belong to one person or thing?", self.group),
                 ("Will you predict later rows from earlier ones?", self.time),
@@ -119,6 +119,11 @@ class ValidationForm(Panel):
         elif path := dialogs.file_to_open(self, "Open the test file", dialogs.TABLES):
             read_or_ask(self, document, partial(read_table, path, like=source.table), accept)
         self.refresh()
+
+
+def _question(text: str, picker: Picker) -> QLayout:
+    question = label(text, wrap=True)
+    return row(question, help_button(picker.property("topic")), spacing=0, grow=question)
 
 
 def _line(number: Number) -> QFrame:

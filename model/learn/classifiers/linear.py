@@ -75,4 +75,5 @@ LDA = Classifier(
         ),
     ),
     shows="weights",
+    takes_article=True,
 )

@@ -45,5 +45,6 @@ NEURAL = Classifier(
             tuning=(0.1, 0.3, 1.0, 3.0, 10.0, 30.0),
         ),
     ),
+    takes_article=True,
     cost=11,
 )

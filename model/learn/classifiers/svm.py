@@ -62,11 +62,36 @@ def _machine(training: Training, settings: dict[str, Any], gamma: float, approxi
     if settings["kernel"] == "linear":
         return svm.LinearSVC(C=settings["c"], random_state=training.seed).fit(*data).decision_function
     if not approximate:
-        return svm.SVC(C=settings["c"], gamma=gamma, tol=0.01, cache_size=500).fit(*data).decision_function
+        machine = svm.SVC(C=settings["c"], gamma=gamma, tol=0.01, cache_size=500).fit(*data)
+        return lambda matrix: np.concatenate(
+            [margins_of(machine, part) for part in np.array_split(matrix, 1 + len(matrix) // 500)]
+        )
     landmarks = kernel_approximation.Nystroem(gamma=gamma, n_components=LANDMARKS, random_state=training.seed)
     model = linear_model.RidgeClassifier(alpha=0.5 / settings["c"], copy_X=False)
     model.fit(landmarks.fit_transform(training.matrix), *data[1:])
     return lambda matrix: model.decision_function(landmarks.transform(matrix))
+
+
+def margins_of(machine: Any, matrix: np.ndarray) -> np.ndarray:
+    """Like `decision_function`, but several times faster, as matrix products.
+
+    With more than two classes, each gets the margin of its worst duel, which unlike a count of wins is continuous.
+    """
+    from sklearn.metrics.pairwise import rbf_kernel
+
+    kernel = rbf_kernel(matrix.astype(float), machine.support_vectors_, gamma=machine.gamma)
+    count = len(machine.classes_)
+    if count == 2:
+        return kernel @ machine.dual_coef_[0] + machine.intercept_[0]
+    # A class's support vectors have a coefficient for each other class, in order.
+    borders = np.cumsum(machine.n_support_)[:-1]
+    blocks = zip(np.split(kernel, borders, axis=1), np.split(machine.dual_coef_, borders, axis=1), strict=True)
+    sums = np.stack([own @ coefficients.T for own, coefficients in blocks], axis=1)
+    first, second = np.triu_indices(count, 1)
+    duels = np.full((len(matrix), count, count), np.inf)
+    duels[:, first, second] = sums[:, first, second - 1] + sums[:, second, first] + machine.intercept_
+    duels[:, second, first] = -duels[:, first, second]
+    return duels.min(2)
 
 
 def _calibration(margins: np.ndarray, held_out: Training, class_count: int) -> Margins:
@@ -87,7 +112,7 @@ def _calibration(margins: np.ndarray, held_out: Training, class_count: int) -> M
         # One row's worth of doubt keeps perfect separation from giving certainty.
         return -logs[np.arange(len(logs)), held_out.classes].sum() - logs.mean()
 
-    sharpness = np.exp(minimize_scalar(loss, bounds=(-5, 4), options={"xatol": 0.01}).x)
+    sharpness = np.exp(minimize_scalar(loss, bounds=(-5, 5), options={"xatol": 0.01}).x)
     return lambda new: softmax(sharpness * scores(new), axis=1)
 
 
@@ -121,5 +146,6 @@ SVM = Classifier(
             "kernel", "Kernel", "rbf gives curved borders, and linear straight ones.", "rbf", options=("rbf", "linear")
         ),
     ),
+    takes_article=True,
     cost=12,
 )

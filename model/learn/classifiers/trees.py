@@ -22,22 +22,28 @@ def _fit_tree(training: Training, settings: dict[str, Any]) -> Fitted:
 
 
 def _fit_forest(training: Training, settings: dict[str, Any]) -> Fitted:
-    from sklearn.ensemble import RandomForestClassifier
+    """scikit-learn's trees, bagged here: its forest spends a third of the time on checking and cloning each."""
+    from sklearn.tree import DecisionTreeClassifier
 
-    training, note = training.at_most(400_000)
     rows, width = training.matrix.shape
-    drawn = int(min(rows, max(1_000, 0.6 * rows), max(10_000, rows / 10)))
-    if drawn < 0.5 * rows:
-        note = f"{note} Each tree sees only a part of the rows.".strip()
-    trees = max(10, settings["trees"] // 4) if training.is_trial else settings["trees"]
-    model = RandomForestClassifier(
-        trees,
-        min_samples_leaf=settings["leaf"],
-        max_features=int(np.clip(settings["breadth"] * np.sqrt(width), 1, width)),
-        max_samples=drawn,
-        random_state=training.seed,
-    ).fit(np.asfortranarray(training.matrix), training.classes, training.weights)
-    return Fitted(lambda matrix: training.smoothed(model.predict_proba(matrix), trees), note)
+    drawn = int(min(rows, max(1_000, 0.6 * rows), max(10_000, rows / 20)))
+    random, trees = np.random.RandomState(training.seed), []
+    tried = int(np.clip(settings["breadth"] * np.sqrt(width), 1, width))
+    for _ in range(max(10, settings["trees"] // 4) if training.is_trial else settings["trees"]):
+        bag, times = np.unique(random.randint(0, rows, drawn), return_counts=True)
+        weights = times * (1.0 if training.weights is None else training.weights[bag])
+        tree = DecisionTreeClassifier(min_samples_leaf=settings["leaf"], max_features=tried, random_state=random)
+        trees.append(tree.fit(np.asfortranarray(training.matrix[bag]), training.classes[bag], weights, False))
+
+    def predict(matrix: np.ndarray) -> np.ndarray:
+        votes = np.zeros((len(matrix), training.class_count))
+        for tree in trees:
+            # A bag can lack a rare class.
+            known = slice(None) if tree.n_classes_ == training.class_count else tree.classes_
+            votes[:, known] += tree.tree_.predict(matrix)
+        return training.smoothed(votes / len(trees), len(trees))
+
+    return Fitted(predict, "Each tree learned from a small sample of the rows." if drawn < 0.5 * rows else "")
 
 
 def _fit_boosting(training: Training, settings: dict[str, Any]) -> Fitted:
@@ -108,6 +114,7 @@ TREE = Classifier(
         ),
     ),
     shows="rules",
+    takes_article=True,
     cost=2,
 )
 
@@ -131,6 +138,7 @@ FOREST = Classifier(
         ),
         Setting("trees", "Trees", "More trees give steadier answers, and take longer.", 100, 10, 2_000),
     ),
+    takes_article=True,
     cost=10,
 )
 
