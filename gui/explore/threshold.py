@@ -98,8 +98,7 @@ class ThresholdPanel(QWidget):
         self._show_counts(predictions.confusion)
 
     def _show_rule(self, rule: str | None, probability: float) -> None:
-        self.rule.offer(RULES)
-        self.rule.setCurrentIndex(list(RULES).index(rule))
+        self.rule.offer(RULES, rule)
         self.probability.display(probability)
         for rules, line in self.lines.items():
             line.setVisible(rule in rules)

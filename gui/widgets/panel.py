@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from gui.document import Document, Topic
 from gui.jobs import Work
@@ -48,7 +48,7 @@ class ComputedPanel(Panel):
         self.channel = f"view {id(self)}"
         self.message = label(style="quiet", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.stack = QStackedLayout()
+        self.stack = QStackedWidget()
         self.stack.addWidget(framed(column(self.message, margin=24), "card"))
         # What is on show belongs to an earlier state, so it may stay only for a moment.
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)

@@ -143,7 +143,7 @@ class Picker(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(lambda index: self.picked.emit(self._values[index]))
 
-    def offer(self, texts: dict[Any, str], chosen: Any = None) -> None:
+    def offer(self, texts: dict[Any, str], chosen: Any = ...) -> None:
         """Without `chosen`, the present choice stays if it is still on offer."""
         chosen = chosen if chosen in texts else self.value
         if list(texts) != self._values or list(texts.values()) != self._texts.stringList():

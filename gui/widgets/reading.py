@@ -31,6 +31,8 @@ ENCODINGS = {
     "cp1254": "Turkish",
     "cp1255": "Hebrew",
     "cp1256": "Arabic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
     "cp932": "Japanese",
     "gb18030": "Chinese (simplified)",
     "cp950": "Chinese (traditional)",

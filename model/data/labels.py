@@ -23,7 +23,7 @@ def tidy(label: str, decimal: str = ".") -> str:
 
 
 def match_key(label: str) -> str:
-    return label.casefold().removesuffix(".")
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
 
 
 def missing_levels(counts: dict[str, int], used_among_numbers: Collection[str]) -> set[str]:

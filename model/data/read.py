@@ -85,6 +85,8 @@ def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Wa
     if reading.separator is not None and (len(reading.separator.encode()) != 1 or reading.separator in '"\r\n'):
         raise InputError(f"The separator must be one plain character, such as ; and not {reading.separator!r}.")
     held = [load()]
+    if not held[0]:
+        raise InputError(f"{origin.name} is empty.")
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, held[0]):
             raise InputError(f"{origin.name} is {what}, not a table. Save the table as CSV or XLSX, and open that.")

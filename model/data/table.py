@@ -85,7 +85,8 @@ class Table:
         if self.style.dates:
             parts.append(f"dates with the {'day' if self.style.dates == 'dmy' else 'month'} first")
         if origin.encoding and origin.encoding.lower() != "ascii":
-            parts.append(f"encoded in {origin.encoding}")
+            is_sure = origin.encoding.lower().startswith("utf")
+            parts.append(f"encoded in {origin.encoding}" + " (check that accented letters look right)" * (not is_sure))
         if not origin.has_header:
             parts.append("no column names")
         elif origin.header_row and origin.header_row > 1:

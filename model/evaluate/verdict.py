@@ -187,7 +187,7 @@ def _data_check(card: Scorecard) -> str:
     if names := columns("identifier", "ignored"):
         changes.append(f"left out {listed(names, 3)} for merely labelling the rows")
     if card.study.folds.scheme not in ("test", "time"):
-        if names := columns("repeatedin_sentences", "grouped"):
+        if names := columns("repeated_subjects", "grouped"):
             changes.append(f"never tested on a subject in {names[0]} that was also learned from")
         if columns("copied_rows", "grouped"):
             changes.append("never tested on a copy of a row that was learned from")
@@ -196,8 +196,8 @@ def _data_check(card: Scorecard) -> str:
         cautions.append(f"you chose to use {listed(names, 3)}, which may make the scores far too good")
     if (
         columns("copied_rows", "kept")
-        or columns("repeatedin_sentences", "kept")
-        or columns("repeatedin_sentences", "ignored")
+        or columns("repeated_subjects", "kept")
+        or columns("repeated_subjects", "ignored")
     ):
         cautions.append("related rows were allowed on both sides of the test, which may make the scores too good")
     if columns("test_overlap", "kept"):

@@ -54,7 +54,7 @@ class ClassifierList(Panel):
             box = self.boxes[name] = named(QCheckBox(), title(name), classifier.sentence)
             box.setProperty("topic", classifier.name)
             box.setMinimumWidth(60)
-            box.clicked.connect(partial(self._tick, name))
+            box.clicked.connect(lambda ticked, name=name: self._tick(name, ticked))
             settings = named(link("Set…", partial(self._ask_settings, name)), f"Settings of {title(name)}")
             self.lines.addLayout(row(box, settings, spacing=0, grow=box))
             settings.setVisible(bool(classifier.settings) and not choice.tuned)

@@ -24,7 +24,7 @@ class HistoryPanel(ComputedPanel):
         self.table.activated.connect(self._restore)
         remark = label("The best of many runs is flattered by luck, and no single run can correct for that.", "quiet")
         self.set_body(column(self.table, row(remark, STRETCH, self.restore)))
-        self.setLayout(self.stack)
+        self.setLayout(column(self.stack))
 
     def refresh(self) -> None:
         results = list(reversed(self.document.history.results))

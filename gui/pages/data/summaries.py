@@ -50,7 +50,7 @@ class SummaryPanel(_DraftPanel):
         self.table, self.change = _ColumnList(document), button("Change the selected columns…", self._offer_changes)
         hint = label("Hold Shift or Ctrl to select several.", "quiet")
         self.set_body(column(row(self.change, hint, STRETCH), self.table, spacing=6))
-        self.setLayout(self.stack)
+        self.setLayout(column(self.stack))
 
     def describe(self, draft: Draft) -> None:
         self.compute(
@@ -71,7 +71,7 @@ class CorrelationPanel(_DraftPanel):
         super().__init__(document)
         self.figure = Figure(MatrixPlot())
         self.set_body(column(self.figure))
-        self.setLayout(self.stack)
+        self.setLayout(column(self.stack))
 
     def describe(self, draft: Draft) -> None:
         self.compute(

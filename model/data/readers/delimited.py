@@ -21,6 +21,8 @@ from model.words import counted, listed
 
 SNIFFED_CHARACTERS = 20_000
 BLOCK_BYTES = 8 * 1024**2
+# With these among the candidates, Western files with few accents were often taken for them.
+_MISTAKEN_FOR_WESTERN = ("cp1257", "cp1258", "cp874", "tis-620")
 _ORANGE_KINDS: dict[str, Kind] = {"c": "number", "continuous": "number", "d": "category", "discrete": "category"}
 _ORANGE_KINDS |= {"s": "text", "string": "text", "text": "text", "t": "date", "time": "date"}
 _ORANGE_ROLES: dict[str, Role] = {"class": "target", "c": "target"}
@@ -31,9 +33,12 @@ csv.field_size_limit(2**31 - 1)
 
 def as_utf8(data: bytes, reading: Reading, name: str) -> tuple[bytes, str]:
     """The text in UTF-8, and the encoding that it had."""
+    era = chardet.EncodingEra.MODERN_WEB
     encoding = (
         reading.encoding
-        or chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+        or chardet.detect(data, max_bytes=len(data), encoding_era=era, exclude_encodings=_MISTAKEN_FOR_WESTERN)[
+            "encoding"
+        ]
     )
     if encoding is None:
         raise InputError(f"{name} is not a table: it holds no text, and is in no format that Tenfold reads.")
@@ -51,6 +56,10 @@ def read_delimited(data: bytes, origin: Origin, reading: Reading, watch: Watch, 
     data, encoding = as_utf8(data, reading, origin.name)
     if data.isspace() or not data:
         raise InputError(f"{origin.name} is empty.")
+    if b"\0" in data:
+        raise InputError(
+            f"{origin.name} holds a zero byte in line {data.count(10, 0, data.index(0)) + 1:,}, which no text does. The file may be damaged: save it again."
+        )
     limits.check_shape(origin.name, rows=data.count(b"\n") - HEAD_ROWS if len(data) > limits.ROWS else 0)
     text = _Text(data, origin.name, reading.separator)
     origin = origin.but(separator=text.separator, encoding=encoding)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -101,6 +101,21 @@ class _Body:
             if cell not in MISSING_AMONG_NUMBERS
         )
 
+    def is_ended_by(self, row: Row) -> bool:
+        """Whether this last row is a total, or a note alone in the first column."""
+        first = next(filter(None, row), "")
+        if _is_quantity(first) or any(tally[first] > 1 for tally in self.tallies.values()):
+            return False
+        is_note = bool(row[0]) and _filled(row) == 1 and len(row) > 2 and (" " in first or 0 in self.quantities)
+        return is_note or bool(_TOTAL.fullmatch(first))
+
+    def has_units_in(self, row: Row) -> bool:
+        cells = {position: cell for position, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
+        return any(row[position] for position in self.quantities) and not any(
+            _is_quantity(cell) or (position not in self.quantities and cell in self.tallies.get(position, ()))
+            for position, cell in cells.items()
+        )
+
     def is_named_by(self, row: Row) -> bool:
         cells = {position: cell for position, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
         above_quantities = [cell for position, cell in cells.items() if position in self.quantities]
@@ -156,32 +171,17 @@ def _not_data(header: Row, columns: list[Texts], filled: np.ndarray) -> dict[str
     def row(index: int) -> Row:
         return [column[index].as_py() for column in columns[:SAMPLED_COLUMNS]]
 
-    rows = np.flatnonzero(filled).tolist() if len(filled) < 1_000 else None
-    if rows is None:
-        present = np.flatnonzero(filled)
-        rows = [*present[:50].tolist(), *present[-50:].tolist()]
+    rows = np.flatnonzero(filled)
     body = _Body([row(index) for index in rows[1:-1][:HEAD_ROWS]])
-    footer = []
-    for index in reversed(rows[5:]):
-        cells = row(index)
-        first = next(filter(None, cells), "")
-        is_total = _TOTAL.fullmatch(first) and not any(tally[first] > 1 for tally in body.tallies.values())
-        is_note = (
-            filled[index] == 1 and len(columns) > 2 and " " in cells[0] and body.tallies.get(0, Counter())[first] < 2
-        )
-        if not (is_total or (is_note and not _is_quantity(first))):
-            break
-        footer.append(index)
+    footer = list(takewhile(lambda index: body.is_ended_by(row(index)), rows[5:][::-1][:HEAD_ROWS].tolist()))
     starts = pc.or_(pc.equal(columns[0], header[0]), pc.starts_with(columns[0], "---")).to_numpy(zero_copy_only=False)
     suspects = np.flatnonzero(starts & (filled > 0))[:1_000].tolist()
     repeated = [at for at in suspects if row(at) == header[:SAMPLED_COLUMNS] or _RULE.fullmatch("".join(row(at)))]
-    top = [cell for position, cell in enumerate(row(rows[0])) if position in body.quantities]
-    units = [cell for cell in top if cell not in MISSING_AMONG_NUMBERS]
-    is_units = any(header) and len(rows) > 5 and 2 * len(units) > len(top) and not any(map(_is_quantity, units))
+    has_units = any(header) and len(rows) > 5 and rows[0] not in repeated and body.has_units_in(row(rows[0]))
     return {
         "of totals or notes below the table": footer,
         "of repeated column names or rules": repeated,
-        "of units below the column names": rows[:1] if is_units and len(units) > 1 and rows[0] not in repeated else [],
+        "of units below the column names": rows[:1].tolist() * has_units,
     }
 
 

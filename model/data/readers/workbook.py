@@ -17,6 +17,8 @@ from model.recipe import Reading
 from model.watch import Watch
 from model.words import listed, number_label, quoted
 
+_OPEN_DOCUMENT = b"opendocument"  # Stands near the start of an ODS file, whose merged cells cannot be asked for.
+
 
 def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, known: Collection[str]) -> Cells:
     if data.startswith(b"PK"):
@@ -32,7 +34,7 @@ def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, k
     sheets = {}
     for name in names:
         watch.step(0.0, f"Reading sheet {quoted(name)} of {origin.name}")
-        sheets[name] = book.get_sheet_by_name(name)
+        sheets[name] = book.get_sheet_by_name(name, load_merged_cells=_OPEN_DOCUMENT not in data[:100])
 
     def size(name: str) -> float:
         """Judged by filled cells, so that a sheet with a far-off note does not count as large."""
@@ -41,6 +43,10 @@ def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, k
 
     name = max(names, key=size)
     rows = sheets[name].to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in () if _OPEN_DOCUMENT in data[:100] else sheets[name].merged_cell_ranges or ():
+        # A label in a cell that is merged down a column holds for all of its rows.
+        for row in rows[top + 1 : bottom + 1] if left == right and rows and left < len(rows[0]) else ():
+            row[left] = rows[top][left]
     head = [list(map(_text, row)) for row in rows[: max(HEAD_ROWS, reading.header_row or 0)]]
     layout = find_layout(head, reading, origin.name, known)
     chunks = []

@@ -1,0 +1,214 @@
+import subprocess
+import sys
+
+import pandas as pd
+import psutil
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLabel, QLineEdit
+
+from tests.gui.user import LEFT
+from tests.tables import ROOT, mixed, patients
+
+
+def untimed(path):
+    frame = pd.read_csv(path)
+    return frame.drop(columns=[name for name in frame if name.endswith("_seconds")])
+
+
+def test_open_compare_and_export_give_the_command_lines_files(user):
+    user.open(mixed(600))
+    user.click("Compare", wait=False)
+    assert user.actions == 3
+    page = user.window.page("Compare")
+    user.qtbot.waitUntil(lambda: page.roc.figure.plot.chart is not None, timeout=60_000)
+    assert user.document.card.result.is_running
+    assert user.window.progress.stop.isVisible()
+    user.wait()
+    assert "better than guessing" in page.verdict.text.text()
+    assert page.leaderboard.view.grid.rowCount() == 8
+    user.click("Export", user.folder)
+    assert user.actions == 5
+
+    (exported,) = user.folder.glob("table reports *")
+    command = [sys.executable, ROOT / "main.py", "run", "table.csv", "--target", "outcome", "--out", "cli"]
+    subprocess.run(command, cwd=user.folder, check=True, capture_output=True)
+    assert {path.name for path in exported.iterdir()} == {path.name for path in (user.folder / "cli").iterdir()}
+    for path in exported.glob("*.csv"):
+        pd.testing.assert_frame_equal(untimed(path), untimed(user.folder / "cli" / path.name))
+    assert (exported / "verdict.txt").read_text() == (user.folder / "cli" / "verdict.txt").read_text()
+
+
+def test_stop_keeps_the_finished_folds_and_compare_goes_on_from_them(user):
+    user.open(patients(2_500))
+    user.click("Compare", wait=False)
+    user.qtbot.waitUntil(
+        lambda: bool(user.document.card and user.document.card.result.outcomes["forest"]), timeout=60_000
+    )
+    user.click("Stop")
+    stopped = user.document.card.result
+    assert stopped.status("forest") == "stopped"
+    assert "stopped" in user.window.page("Compare").verdict.text.text()
+    user.click("Compare")
+    assert user.document.card.is_final
+    assert user.document.card.result.outcomes["forest"][0] is stopped.outcomes["forest"][0]
+
+
+def test_closing_in_mid_run_leaves_no_process(new_user):
+    user = new_user(own_workers=True)
+    user.open(patients(5_000))
+    user.click("Compare", wait=False)
+    user.qtbot.waitUntil(lambda: user.document.card is not None, timeout=60_000)
+    workers = user.document.pool.process_ids
+    assert workers
+    user.window.close()
+    assert not any(map(psutil.pid_exists, workers))
+
+
+def test_from_launch_to_a_file_of_predictions_takes_at_most_nine_actions(user):
+    mixed(20, seed=1).drop(columns="outcome").to_csv(user.folder / "new.csv", index=False)
+    user.open(mixed(100))
+    user.click("Compare")
+    user.page("Predict")
+    user.click("Open new rows", user.folder / "new.csv")
+    user.click("Save predictions", user.folder / "answers.csv")
+    assert user.actions <= 9
+    answers = pd.read_csv(user.folder / "answers.csv")
+    assert answers["n0"].tolist() == mixed(20, seed=1)["n0"].tolist()
+    assert ((answers["p_yes"] > 0.5) == (answers["predicted"] == "yes")).all()
+
+
+def test_the_whole_job_by_keyboard_alone(user):
+    def key(which):
+        assert QApplication.focusWidget()
+        QTest.keyClick(QApplication.focusWidget(), which)
+        user.wait()
+
+    def tab_to(name):
+        for _ in range(80):
+            if QApplication.focusWidget().accessibleName().startswith(name):
+                return
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        pytest.fail(f"Tab never reaches {name}")
+
+    mixed(100).to_csv(user.folder / "t.csv", index=False)
+    user.answers = [user.folder / "t.csv"]
+    key(Qt.Key.Key_Space)
+    key(Qt.Key.Key_Up)
+    assert user.document.recipe.target == "c1"
+    key(Qt.Key.Key_Down)
+    user.press("Ctrl+R")
+    tab_to("Leaderboard")
+    key(Qt.Key.Key_Down)
+    assert user.document.focus == user.document.card.names[1]
+    user.press("Ctrl+4")
+    tab_to("ROC curve")
+    key(Qt.Key.Key_Right)
+    assert user.document.recipe.threshold.rule == "dragged"
+    user.press("Ctrl+E", user.folder)
+    user.press("Ctrl+5")
+    for name, answer in (("Open new rows", "t.csv"), ("Save predictions", "answers.csv")):
+        tab_to(name)
+        user.answers = [user.folder / answer]
+        key(Qt.Key.Key_Space)
+    user.press("Ctrl+S", user.folder / "work.tenfold")
+    assert len(pd.read_csv(user.folder / "answers.csv")) == 100
+    assert list(user.folder.glob("t reports */summary.csv"))
+    assert (user.folder / "work.tenfold").exists()
+
+
+def test_an_edit_outdates_the_results_and_undo_brings_them_back(user):
+    page = user.compare(mixed())
+    result = user.document.card.result
+    user.type(page.validation.folds, "5")
+    assert page.outdated.isVisible()
+    assert user.document.card.result is result
+    user.document.undo()
+    user.wait()
+    assert not page.outdated.isVisible()
+    assert page.validation.folds.value() == 10
+
+
+def test_changing_one_classifier_reruns_only_that_one(user):
+    user.compare(mixed())
+    before = user.document.card.result.outcomes
+    user.click("Settings of Nearest neighbours")
+    user.type(user.dialog.findChild(QDoubleSpinBox), "9", enter=False)
+    user.click("Add as another")
+    after = user.document.card.result
+    assert after.study.learners["knn#2"].choice.settings == {"k": 9}
+    assert all(after.outcomes[name][0] is before[name][0] for name in before)
+
+
+def test_metric_and_class_change_the_scores_without_a_fit(user):
+    page = user.compare(mixed())
+    before = user.document.card
+    user.pick(page.leaderboard.ranking, "Recall")
+    user.pick(user.window.question.positive, "no")
+    card = user.document.card
+    assert card.result.outcomes is before.result.outcomes
+    assert page.leaderboard.view.grid.frame["Recall"][0] == max(
+        own.scores["specificity"] for own in before.predictions.values()
+    )
+
+
+def test_tuning_shows_an_estimate_then_twins_and_history_restores_the_earlier_run(user):
+    page = user.compare(mixed(150), ["knn"])
+    user.click("Tune")
+    assert any(label.text().startswith("This takes about") for label in user.dialog.findChildren(QLabel))
+    user.click("Tune")
+    assert set(user.document.card.names) == {"knn", "knn+tuned", "baseline"}
+    QTest.mouseClick(page.tabs.tabBar(), LEFT, pos=page.tabs.tabBar().tabRect(2).center())
+    user.wait()
+    QTest.keyClick(page.history.table, Qt.Key.Key_Down)
+    user.click("Restore the selected run")
+    assert set(user.document.card.names) == {"knn", "baseline"}
+
+
+def test_the_questions_choose_the_scheme(user):
+    form = user.compare(mixed(), ["tree"]).validation
+    mixed(40, 1).to_csv(user.folder / "test.csv", index=False)
+    user.pick(form.group, "Yes, by c1")
+    assert (len(user.document.study.folds), user.document.study.dataset.groups.max()) == (5, 4)
+    user.pick(form.group, "No")
+    user.pick(form.time, "Yes, by n3")
+    assert user.document.study.folds.scheme == "time"
+    user.pick(form.scheme, "Separate test file…", user.folder / "test.csv")
+    user.click("Compare")
+    assert len(user.document.card.rivals[0].rows) == 40
+
+
+def test_the_leaderboard_copies_to_a_spreadsheet(user):
+    view = user.compare(mixed()).leaderboard.view
+    QTest.keySequence(view, "Ctrl+C")
+    user.wait()
+    headings, first = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
+    assert float(first[headings.index("Accuracy")]) == user.document.card.rivals[0].scores["accuracy"]
+
+
+def test_one_case_can_be_typed_and_rows_can_be_pasted(user):
+    user.compare(patients(200, 3), ["logistic"])
+    page = user.page("Predict")
+    user.click("Type one case")
+    fields = {field.accessibleName(): field for field in user.dialog.findChildren(QLineEdit)}
+    user.type(fields["m0"], "lots")
+    assert '"m0" needs a number' in user.dialog.complaint.text()
+    user.type(fields["m1"], "4", enter=False)
+    user.type(fields["m0"], "4")
+    assert 'answers "sick"' in page.heading.text()
+    QApplication.clipboard().setText(patients(7).to_csv(sep="\t", index=False))
+    user.press("Ctrl+V")
+    assert len(page.classified.frame) == 7
+    assert "with a known class" in page.remarks.text()
+
+
+def test_an_unexpected_error_is_calm_and_the_work_stays(user):
+    user.compare(mixed())
+    user.document.jobs.start("broken", lambda watch: 1 / 0, print)
+    user.wait()
+    assert "still open" in user.window.banner.text.text()
+    user.click("Copy details")
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert user.document.card.is_final
+    user.errors.clear()

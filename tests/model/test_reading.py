@@ -1,0 +1,279 @@
+import csv
+import datetime
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from model.data import limits
+from model.data.read import read_pasted, read_table
+from model.errors import AmbiguousError, InputError
+from model.recipe import Reading
+from model.watch import StoppedError, Watch
+from tests.tables import mixed
+
+WORDS = {
+    "cp1252": ["très élevé", "déjà réglé", "côté, ouest"],
+    "cp1251": ["высокий уровень", "низкий", "средний; обычный"],
+    "cp932": ["良品です", "不良品", "検査中の製品"],
+    "utf-8": ["Größe", '5" nail', "測定, two\nlines"],
+}
+WORDS |= dict.fromkeys(("utf-8-sig", "utf-16"), WORDS["utf-8"])
+
+
+def shown(table):
+    return {column.name: [column.shown(row) for row in range(len(table))] for column in table.columns}
+
+
+def column_of(*cells, separator=";", **reading):
+    text = "".join(f"{cell}{separator}{'ab'[row % 2]}\n" for row, cell in enumerate(("x", *cells)))
+    return read_pasted(text, Reading(header_row=1, separator=separator, **reading))["x"]
+
+
+@given(
+    st.sampled_from(list(WORDS)),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([(".", ""), (".", ","), (",", ""), (",", "."), (",", " ")]),
+    st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from([[], [["Survey results"], []], [["Exported", "by the lab"]]]),
+    st.booleans(),
+    st.integers(0, 1_000),
+)
+def test_a_table_reads_back_the_same_however_it_was_saved(
+    tmp_path_factory, encoding, separator, marks, dates, newline, quoting, titles, trailing, seed
+):
+    random, rows = np.random.default_rng(seed), 30
+    amounts = np.append(random.normal(0, 5_000, rows - 1).round(2), np.nan)
+    days = [datetime.date(2024, 1, 25) + datetime.timedelta(11 * row) for row in range(rows)]
+    words = [WORDS[encoding][index] for index in random.integers(0, 3, rows)]
+    counts = random.integers(0, 99, rows)
+    written = [f"{amount:,.2f}".translate({44: marks[1], 46: marks[0]}).replace("nan", "") for amount in amounts]
+    text = io.StringIO()
+    lines = [
+        ["amount", "day", "word", "count"],
+        *zip(written, [f"{day:{dates}}" for day in days], words, counts, strict=True),
+    ]
+    csv.writer(
+        text, delimiter=separator, lineterminator=newline, quoting=csv.QUOTE_ALL if newline == "\r" else quoting
+    ).writerows(titles + [[*line, *[""] * trailing] for line in lines])
+    path = tmp_path_factory.mktemp("saved") / "table.csv"
+    path.write_bytes(text.getvalue().encode(encoding))
+
+    table = read_table(path)
+
+    assert [column.kind for column in table.columns] == ["number", "date", "category", "number"]
+    np.testing.assert_array_equal(table["amount"].values, amounts)
+    np.testing.assert_array_equal(table["count"].values, counts)
+    assert shown(table)["day"] == list(map(str, days))
+    assert pd.factorize(table["word"].values)[0].tolist() == pd.factorize(np.array(words))[0].tolist()
+    # A few words cannot always tell Western from Central European letters.
+    table = read_table(path, Reading(encoding=encoding)) if encoding == "cp1252" else table
+    assert shown(table)["word"] == [" ".join(word.split()) for word in words]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name", "labels"),
+    [
+        ("cp1252", "qualité", ["très élevée", "médiocre – à jeter"]),
+        ("cp1252", "Größe in €", ["männlich", "weiblich"]),
+        ("cp1250", "płeć", ["kobieta", "mężczyzna"]),
+        ("cp1253", "πόλη", ["Αθήνα", "Πάτρα"]),
+    ],
+)
+def test_windows_code_pages_are_recognised(tmp_path, encoding, name, labels):
+    (tmp_path / "t.csv").write_text(
+        f"x;{name}\n" + "".join(f"{row};{labels[row % 2]}\n" for row in range(40)), encoding
+    )
+    assert sorted(read_table(tmp_path / "t.csv")[name].levels) == sorted(labels)
+
+
+def test_a_label_merged_down_a_column_holds_for_all_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for line in (["x", "y"], [1, "a"], [2], [3, "b"], [4]):
+        book.active.append(line)
+    book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "t.xlsx")
+    assert shown(read_table(tmp_path / "t.xlsx"))["y"] == ["a", "a", "b", ""]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,5", "1,234", "2"], [1.5, 1.234, 2]),
+        (["1.234,5", "999", "1.000"], [1234.5, 999, 1000]),
+        (["1 200", "12\u00a0000", "1'500"], [1200, 12000, 1500]),
+        (["$1,200.50", "-$3", "12 €"], [1200.5, -3, 12]),
+        (["45%", "4.5 %", "0%"], [45, 4.5, 0]),
+        (["(12.5)", "−3", "4-"], [-12.5, -3, -4]),
+        (["12 kg", "7.5 kg", "80kg"], [12, 7.5, 80]),
+        (["1.5", "inf", "1e3"], [1.5, np.nan, 1000]),
+        (["1.5", "n/a", "?", "NA", "2"], [1.5, np.nan, np.nan, np.nan, 2]),
+        ([*range(10, 22), "<7"], [*range(10, 22), 7]),
+    ],
+)
+def test_numbers_are_read_as_people_write_them(cells, values):
+    column = column_of(*cells)
+    assert column.kind == "number"
+    np.testing.assert_array_equal(column.values, values)
+
+
+@pytest.mark.parametrize(
+    ("cells", "levels"),
+    [
+        (["EU", "NA", "APAC"] * 4, ["APAC", "EU", "NA"]),
+        (["None", "Mild", "Severe"] * 4, ["Mild", "None", "Severe"]),
+        (["yes", "no", "NA"] * 4, ["no", "yes"]),
+        (["Yes", "Yes", "yes", " YES ", "No"], ["No", "Yes"]),
+        (["hid", "hId"] * 6, ["hId", "hid"]),
+        (["AA"] * 20 + ["Aa"] * 5 + ["aa"], ["AA", "Aa", "aa"]),
+        (["<50", ">=50"] * 4, ["<50", ">=50"]),
+        (["2", "4", "more"] * 4, ["2", "4", "more"]),
+        (["1st", "2nd", "10th"] * 4, ["1st", "2nd", "10th"]),
+    ],
+)
+def test_levels_are_those_that_a_person_would_see(cells, levels):
+    assert column_of(*cells).levels == levels
+
+
+def test_numbers_too_long_for_a_float_stay_different():
+    assert column_of(*(10**18 + step for step in range(12))).distinct == 12
+
+
+def test_a_mark_that_could_be_either_is_refused_until_it_is_set():
+    with pytest.raises(AmbiguousError, match=r"1,234.*--decimal"):
+        column_of("1,234", "999", "2,500")
+    assert column_of("1,234", "999", decimal=".").values.tolist() == [1234, 999]
+    assert column_of("1,234", "999", decimal=",").values.tolist() == [1.234, 999]
+
+
+def test_dates_that_could_be_either_are_in_doubt_until_their_order_is_set():
+    assert "01/02/2024" in column_of("01/02/2024", "03/04/2024").doubt
+    settled = column_of("01/02/2024", "03/04/2024", dates="mdy")
+    assert (settled.doubt, settled.shown(0)) == ("", "2024-01-02")
+
+
+BODY = "".join(f"{row},{row * 1.5},{'ab'[row % 2]}\n" for row in range(1, 13))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Trial, spring\n\nx,y,kind\n" + BODY,
+        "sep=,\nx,y,kind\n" + BODY,
+        ",,,\n,x,y,kind\n" + "".join(f",{line}\n" for line in BODY.splitlines()),
+        "x,y,kind\ncm,kg,\n" + BODY,
+        "x,y,kind\n" + BODY + "Total,117,\n\nSource: the lab\n",
+        "x,y,kind\n" + BODY.replace("7,10.5", "x,y,kind\n\n7,10.5"),
+        " x , y , kind \n" + BODY.replace(",", " , "),
+        "x y kind\n" + BODY.replace(",", "  "),
+    ],
+)
+def test_titles_totals_units_and_padding_leave_the_table_as_it_is(text):
+    assert shown(read_pasted(text)) == shown(read_pasted("x,y,kind\n" + BODY))
+
+
+def test_a_file_without_names_keeps_its_first_row():
+    table = read_pasted(BODY)
+    assert (table.names, len(table)) == (["column_1", "column_2", "column_3"], 12)
+
+
+def test_repeated_names_become_distinct():
+    assert read_pasted("x,x,\n" + BODY).names == ["x", "x (2)", "column_3"]
+
+
+def test_a_short_row_is_filled_up_and_reported():
+    table = read_pasted("x,y,kind\n" + BODY.replace("5,7.5,b", "5,7.5"))
+    assert (len(table), table["kind"].missing_count) == (12, 1)
+    assert "ended early (6)" in table.origin.notes[0]
+
+
+def test_every_format_gives_the_same_table(tmp_path):
+    frame = mixed(40).assign(ratio=np.linspace(1.001, 9.999, 40).round(3))
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    frame.to_parquet(tmp_path / "t.parquet")
+    frame.to_stata(tmp_path / "t.dta", write_index=False)
+    codes = frame.assign(outcome=(frame["outcome"] == "yes") + 1.0)
+    pyreadstat.write_sav(codes, tmp_path / "t.sav", variable_value_labels={"outcome": {1: "no", 2: "yes"}})
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        pd.DataFrame({"About": ["A small sheet comes first"]}).to_excel(book, sheet_name="Notes")
+        frame.to_excel(book, sheet_name="Data", index=False, startrow=3, startcol=1)
+    numeric = frame.dtypes == "float64"
+    declared = "".join(
+        f"@attribute {name} {'real' if numeric[name] else '{' + ','.join(set(frame[name])) + '}'}\n" for name in frame
+    )
+    (tmp_path / "t.arff").write_text(
+        f"% note\n@relation t\n{declared}@data\n" + frame.to_csv(index=False, header=False, na_rep="?")
+    )
+    names, rows = frame.to_csv(index=False, sep="\t").split("\n", 1)
+    (tmp_path / "t.tab").write_text(
+        f"{names}\n" + "\t".join(np.where(numeric, "c", "d")) + "\n" + "\t" * 6 + f"class\t\n{rows}"
+    )
+    expected = shown(read_table(tmp_path / "t.csv"))
+    for suffix in ("parquet", "dta", "sav", "xlsx", "arff", "tab"):
+        assert shown(read_table(tmp_path / f"t.{suffix}")) == expected, suffix
+
+
+def workbook_bytes():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for line in (["x", "y"], [1, "a"], [2, "b"]):
+        book.active.append(line)
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b" \n\n", "is empty"),
+        (b"x,y\n", "apart from its column names"),
+        (np.random.default_rng(0).bytes(4_000), "not a table"),
+        (b"%PDF-1.7\n1 0 obj", "PDF"),
+        (workbook_bytes()[:900], "cut short"),
+        (f"x,y,kind\n{BODY}1,2,3,4\n".encode(), "Row 14 .* 4 cells"),
+        (f'x,y,kind\n1,2,"open\n{BODY}'.encode(), "line 2 is never closed"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, content, cause):
+    (tmp_path / "given.csv").write_bytes(content)
+    with pytest.raises(InputError, match=cause) as error:
+        read_table(tmp_path / "given.csv")
+    assert "given.csv" in str(error.value)
+
+
+def test_a_locked_file_is_refused_with_advice(tmp_path, monkeypatch):
+    def locked(path):
+        raise PermissionError(13, "Permission denied")
+
+    (tmp_path / "t.csv").write_text(BODY)
+    monkeypatch.setattr("pathlib.Path.read_bytes", locked)
+    with pytest.raises(InputError, match="close it there"):
+        read_table(tmp_path / "t.csv")
+
+
+def test_each_limit_refuses(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="100,000 columns"):
+        read_pasted(("1," * limits.COLUMNS + "1\n") * 2)
+    monkeypatch.setattr(limits, "ROWS", 10)
+    with pytest.raises(InputError, match="10 rows"):
+        read_pasted(BODY)
+    with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", " " * 100_000)
+    monkeypatch.setattr(limits, "BYTES", 10_000)
+    with pytest.raises(InputError, match="limit is"):
+        read_table(tmp_path / "t.xlsx")
+
+
+def test_reading_can_be_stopped():
+    watch = Watch(lambda share, text: watch.stop())
+    with pytest.raises(StoppedError):
+        read_pasted("x,y,kind\n" + BODY, watch=watch)
