@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from gui import help, places, theme
+from gui import desktop, help, places, theme
 from gui.widgets.parts import literal, named
 from model import VERSION
 from model.data.samples import SAMPLES
@@ -118,5 +118,10 @@ class Menus(QObject):
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "&Help and glossary", lambda: help.show_topic_at_focus(self.window), "F1")
         self._add(menu, "Open the &log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(places.log_file())))
-        about = f"Tenfold {VERSION}\n\nCompares classifiers on your table, without a network.\nFree software under the MIT licence."
+        if desktop.can_register():
+            self._add(menu, "Add Tenfold to this &computer", self.window.register)
+        about = (
+            f"Tenfold {VERSION}\n\nCompares classifiers on your table, "
+            "without a network.\nFree software under the MIT licence."
+        )
         self._add(menu, "&About Tenfold", lambda: QMessageBox.about(self.window, "About Tenfold", about))

@@ -11,7 +11,7 @@ from PySide6.QtCore import QByteArray, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from gui import places, theme
+from gui import desktop, places, theme
 from gui.document import Document, Topic
 from gui.exports import Exports
 from gui.menus import Menus
@@ -117,6 +117,10 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._receiver().open(Path(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())))
+
+    def register(self) -> None:
+        desktop.register()
+        self._tell("Project files now open in Tenfold with a double click. Leave its folder where it is.", {})
 
     def set_appearance(self, name: str) -> None:
         places.preferences().setValue("appearance", name)

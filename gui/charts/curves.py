@@ -146,7 +146,8 @@ def calibration(card: Scorecard, name: str) -> Lines:
     return Lines(
         title=f"{title(name)}: can its probabilities for {label} be believed?",
         caption="Of the rows that are given 70%, about 70% should be cases. Above the dashed line the classifier "
-        "understates, and below it overstates. Grey bars show the share of rows; where they are low, points are unsure.",
+        "understates, and below it overstates. Grey bars show the share of rows; where they are low, "
+        "points are unsure.",
         frame=lambda: pd.DataFrame({"probability": stated, "share": happened, "rows": rows}),
         lines=[
             Line(stated[rows > 0], happened[rows > 0], name, title(name), symbol="o"),

@@ -78,7 +78,8 @@ def correlations(found: Associations) -> Matrix:
     )
     return Matrix(
         title="How strongly the columns go together",
-        caption="0 is not at all, and 1 is perfectly; a negative figure means that one number falls as the other rises. "
+        caption="0 is not at all, and 1 is perfectly; "
+        "a negative figure means that one number falls as the other rises. "
         f"Two numbers get Pearson's r, two categories Cramér's V, and a mixed pair the correlation ratio.{shown}",
         frame=lambda: pd.DataFrame(found.strengths, found.names, found.names).reset_index(
             names="", allow_duplicates=True

@@ -70,7 +70,8 @@ def learning_curve(frame: pd.DataFrame, name: str, metric: Metric) -> Lines:
         frame["rows"].to_numpy(float),
         metric,
         title=f"{title(name)}: would more rows help?",
-        caption="If the score on new rows is still improving at the right edge, more rows would help. If both lines have "
+        caption="If the score on new rows is still improving at the right edge, more rows would help. "
+        "If both lines have "
         "met and levelled off, better columns or a more flexible classifier would. The band is the spread over folds.",
         x_label="Rows learned from",
     )
@@ -93,7 +94,8 @@ def importance(frame: pd.DataFrame, name: str, metric: Metric) -> Bars:
     top, cut = _top(frame)
     return Bars(
         title=f"{title(name)}: the columns that it relies on",
-        caption="Each bar is what the score on tested rows loses when that column is shuffled; the whisker is its spread "
+        caption="Each bar is what the score on tested rows loses when that column is shuffled; "
+        "the whisker is its spread "
         f"over folds. Columns that say the same thing cover for each other, and both look small.{cut}",
         frame=lambda: frame,
         labels=list(top["column"]),
@@ -161,7 +163,8 @@ def reasons(frame: pd.DataFrame, name: str, actual: str) -> Bars:
 def tree(root: Node, name: str, classes: tuple[str, ...]) -> Tree:
     return Tree(
         title=f"{title(name)}, grown on all rows",
-        caption="Start on the left, and follow the condition that holds. Each box gives the most common class among its "
+        caption="Start on the left, and follow the condition that holds. "
+        "Each box gives the most common class among its "
         "rows. A dashed box has further questions, which the rules list.",
         frame=lambda: rules(root, classes),
         root=root,

@@ -54,7 +54,8 @@ def scatter(across: Column, up: Column, target: Target | None) -> tuple[Points, 
 
     chart = Points(
         title=f"{quoted(up.name)} against {quoted(across.name)}",
-        caption=f"Each point is a row. Where the classes lie apart, these columns can tell them apart. {HANDLING}{note}",
+        caption="Each point is a row. Where the classes lie apart, these columns can tell them apart. "
+        f"{HANDLING}{note}",
         frame=frame,
         places=places,
         classes=classes,

@@ -88,7 +88,8 @@ class Page(ComputedPanel):
         )
         if table is None:
             self.give_up(
-                "Open, paste or drop a table of new rows, or type one case.\nIt needs the columns that the classifiers use, in any order."
+                "Open, paste or drop a table of new rows, or type one case.\nIt needs the columns that the "
+                "classifiers use, in any order."
             )
         else:
             self.compute(partial(classify, card, table, None, self.document.pool), self._display)
@@ -102,7 +103,10 @@ class Page(ComputedPanel):
         )
         if len(frame) == 1:
             answer = frame["predicted"].iloc[0]
-            heading = f"{title(classified.classifier)} answers {quoted(answer)}, with a probability of {percent(frame[f'p_{answer}'].iloc[0])}."
+            heading = (
+                f"{title(classified.classifier)} answers {quoted(answer)}, "
+                f"with a probability of {percent(frame[f'p_{answer}'].iloc[0])}."
+            )
         self.heading.setText(heading)
         wanted = study.dataset.class_names[study.of_interest]
         remarks = [thresholds.described(study.recipe.threshold, wanted)] if study.recipe.threshold else []

@@ -52,7 +52,8 @@ def _with_class_edits(recipe: Recipe, options: Namespace, table: Table) -> Recip
         for name in names:
             if name not in levels:
                 raise InputError(
-                    f"{quoted(column.name)} has no class {quoted(name)}. Its classes are {listed(map(quoted, levels), 12)}."
+                    f"{quoted(column.name)} has no class {quoted(name)}. "
+                    f"Its classes are {listed(map(quoted, levels), 12)}."
                 )
 
     renames = tuple(_pair(text, "--rename") for text in options.rename)

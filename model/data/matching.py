@@ -36,7 +36,8 @@ def match_columns(
         hint = "" if second.origin.has_header else " It seems to have no row of column names."
         raise InputError(
             f"{second.origin.name} lacks the column{'s' * (len(lacking) > 1)} {listed(map(quoted, lacking))}, "
-            f"which {first.origin.name} has.{hint} Add or rename {'it' if len(lacking) == 1 else 'them'}, and try again."
+            f"which {first.origin.name} has.{hint} Add or rename {'it' if len(lacking) == 1 else 'them'}, "
+            "and try again."
         )
     matching = Matching({}, {}, {}, [])
     for name in [*needed, *(name for name in optional if name in sources)]:

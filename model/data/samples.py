@@ -12,7 +12,10 @@ from model.recipe import Reading
 from model.watch import Watch
 
 SAMPLE_FORMAT = "sample"
-CREDITS = "The tumour data are by Wolberg, Street and Mangasarian, as shipped with scikit-learn. The other samples are made up."
+CREDITS = (
+    "The tumour data are by Wolberg, Street and Mangasarian, as shipped with scikit-learn. "
+    "The other samples are made up."
+)
 
 
 @dataclass(frozen=True)

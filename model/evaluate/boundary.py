@@ -116,7 +116,8 @@ class Boundary:
         if lines := self.linear_scores():
             sums = {at: a * x + b * y + c for at, (a, b, c) in lines.items()}
             parts = [
-                f"{quoted(names[at])}: {lines[at][0]:.3g} × {x:.4g} {lines[at][1]:+.3g} × {y:.4g} {lines[at][2]:+.3g} = {sums[at]:.2f}"
+                f"{quoted(names[at])}: {lines[at][0]:.3g} × {x:.4g} {lines[at][1]:+.3g} × {y:.4g} "
+                f"{lines[at][2]:+.3g} = {sums[at]:.2f}"
                 for at in sorted(sums, key=lambda at: -sums[at])[:4]
             ]
             return "The highest score wins.   " + ";   ".join(parts)
@@ -126,7 +127,10 @@ class Boundary:
         )
         likeliest, sureness = self.grid.classes[cell], self.grid.confidence[cell]
         answer = int(self.decided(likeliest, sureness, threshold))
-        return f"Here it answers {quoted(names[answer])}, with a probability of {percent(sureness if answer == likeliest else 1 - sureness)}."
+        return (
+            f"Here it answers {quoted(names[answer])}, with a probability of "
+            f"{percent(sureness if answer == likeliest else 1 - sureness)}."
+        )
 
     def frame(self) -> pd.DataFrame:
         (left, right, bottom, top), size = self.grid.extent, len(self.grid.classes)

@@ -89,7 +89,8 @@ def _statistics(card: Scorecard) -> list[str]:
     )
     sentences = [
         f"Classifiers were ranked by {card.metric.in_text}. Precision, recall, F1 and specificity {scope}, and come "
-        f"from the pooled confusion matrix; AUC is {'pooled' if best.pools_auc or len(best.folds) == 1 else 'the mean over folds'}."
+        "from the pooled confusion matrix; AUC is "
+        f"{'pooled' if best.pools_auc or len(best.folds) == 1 else 'the mean over folds'}."
     ]
     if study.recipe.threshold and study.positive is not None:
         sentences.append(thresholds.described(study.recipe.threshold, names[study.positive]))

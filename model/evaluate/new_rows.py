@@ -59,7 +59,8 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
     remarks = [finding.message for finding in matching.findings]
     if marked := int(np.count_nonzero(warnings)):
         remarks.append(
-            f'{counted(marked, "row")} unlike the training rows {"is" if marked == 1 else "are"} marked under "warning".'
+            f"{counted(marked, 'row')} unlike the training rows {'is' if marked == 1 else 'are'} marked under "
+            '"warning".'
         )
     scores, sentence = _scored(card, matching, predicted, probabilities)
     remarks = [*filter(None, [sentence, _drift(card, name, pool, watch)]), *remarks]
@@ -120,7 +121,8 @@ def _scored(
     )
     return (
         scores,
-        f"Of the {counted(int(known.sum()), 'row')} with a known class, {percent(scores['accuracy'])} are right ({others}).",
+        f"Of the {counted(int(known.sum()), 'row')} with a known class, "
+        f"{percent(scores['accuracy'])} are right ({others}).",
     )
 
 

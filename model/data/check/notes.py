@@ -77,7 +77,8 @@ def about_classes(target: Target, recipe: Recipe) -> Iterator[Finding]:
     if is_imbalanced(target):
         message = (
             f"The classes are uneven: always answering {quoted(target.names[counts.argmax()])} is right "
-            f"{percent(counts.max() / counts.sum())} of the time, and never finds {quoted(target.names[counts.argmin()])}."
+            f"{percent(counts.max() / counts.sum())} of the time, "
+            f"and never finds {quoted(target.names[counts.argmin()])}."
         )
         if recipe.metric in (None, "auc"):
             message += " Classifiers are ranked by ranking skill (AUC) instead of accuracy."
@@ -85,9 +86,8 @@ def about_classes(target: Target, recipe: Recipe) -> Iterator[Finding]:
         else:
             remedies = [Remedy("Rank by AUC", None, {"metric": None})]
         if len(counts) == 2 and not recipe.class_weights:
-            share = float(
-                f"{counts[target.positive(recipe.positive if recipe.positive in target.names else None)] / counts.sum():.2g}"
-            )
+            positive = target.positive(recipe.positive if recipe.positive in target.names else None)
+            share = float(f"{counts[positive] / counts.sum():.2g}")
             remedies.append(Remedy(f"Set the threshold to {share:g}", None, {"threshold": share}))
         label = "Stop weighting classes" if recipe.class_weights else "Weight the classes"
         remedies.append(Remedy(label, None, {"class_weights": not recipe.class_weights}))

@@ -58,7 +58,8 @@ def read_delimited(data: bytes, origin: Origin, reading: Reading, watch: Watch, 
         raise InputError(f"{origin.name} is empty.")
     if b"\0" in data:
         raise InputError(
-            f"{origin.name} holds a zero byte in line {data.count(10, 0, data.index(0)) + 1:,}, which no text does. The file may be damaged: save it again."
+            f"{origin.name} holds a zero byte in line {data.count(10, 0, data.index(0)) + 1:,}, "
+            "which no text does. The file may be damaged: save it again."
         )
     limits.check_shape(origin.name, rows=data.count(b"\n") - HEAD_ROWS if len(data) > limits.ROWS else 0)
     text = _Text(data, origin.name, reading.separator)

@@ -102,6 +102,10 @@ def _calibration(margins: np.ndarray, held_out: Training, class_count: int) -> M
 
     if class_count == 2 and len(np.unique(held_out.classes)) == 2:
         sigmoid = LogisticRegression(C=10).fit(margins[:, None], held_out.classes, held_out.weights)
+        if sigmoid.coef_[0, 0] < 0.01:
+            # By bad luck the slope can point the wrong way, which would turn the machine's ranking upside down.
+            sigmoid.intercept_ += (sigmoid.coef_[0] - 0.01) * margins.mean()
+            sigmoid.coef_[:] = 0.01
         return lambda new: sigmoid.predict_proba(new[:, None])
 
     def scores(values: np.ndarray) -> np.ndarray:
