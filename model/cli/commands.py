@@ -145,7 +145,8 @@ def _print_leaderboard(card: Scorecard) -> None:
     for name in card.names:
         if own := card.predictions.get(name):
             low, high = card.intervals[name][key]
+            interval = "" if np.isnan(low) else f"{low:.3f} to {high:.3f}"
             scores = "".join(f"{own.scores[other]:>10.3f}" for other in others)
-            print(f"{name:<20}{own.scores[key]:>18.3f}  {low:.3f} to {high:<7.3f}{scores}")
+            print(f"{name:<20}{own.scores[key]:>18.3f}  {interval:<16}{scores}".replace("nan", "  –"))
         else:
             print(f"{name:<20}{card.note(name)}")

@@ -14,7 +14,7 @@ _CLOCK = r"(?:[T ,]+\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?\s?(?:[ap]m)?\s?(?:Z|UTC|[+-
 _YEAR_FIRST = r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}"
 _YEAR_LAST = r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d\d)\b"
 _NAMED = rf"\d{{1,2}}\.?[- ]{_MONTH}[- ,]+(?:\d{{4}}|\d\d)|{_MONTH} \d{{1,2}},? \d{{4}}"
-_DATE = re.compile(rf"^(?:{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED}){_CLOCK}", re.IGNORECASE)
+_DATE = re.compile(rf"^(?:{_YEAR_FIRST}|(?:19|20)\d\d-(?:0[1-9]|1[0-2])$|{_YEAR_LAST}|{_NAMED}){_CLOCK}", re.IGNORECASE)
 
 
 def looks_like_date(cell: str) -> bool:
@@ -27,8 +27,11 @@ def parse(texts: Texts, order: str) -> np.ndarray:
     # Written year first, a date has one reading, so pandas cannot swap day and month row by row.
     for pattern, replacement in (
         (f"^{_YEAR_LAST}", r"\3-\2-\1" if order == "dmy" else r"\3-\1-\2"),
-        (r"^([0-4]\d-\d+-\d+\b)", r"20\1"),
-        (r"^([5-9]\d-\d+-\d+\b)", r"19\1"),
+        # Two digits mean 1930 to 2029, as in spreadsheets.
+        (r"^([0-2]\d-\d+-\d+\b)", r"20\1"),
+        (r"^([3-9]\d-\d+-\d+\b)", r"19\1"),
+        (r"^(\d+\.?[- ]\pL+\.?[- ,]+)([0-2]\d\b)", r"\120\2"),
+        (r"^(\d+\.?[- ]\pL+\.?[- ,]+)([3-9]\d\b)", r"\119\2"),
     ):
         keep = pc.match_substring_regex(dates, r"^\d{4}")
         dates = pc.if_else(keep, dates, pc.replace_substring_regex(dates, pattern, replacement))

@@ -1,5 +1,6 @@
 """Deciding what a column's cells mean: numbers, dates, levels or text."""
 
+import string
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -19,6 +20,7 @@ from model.words import quoted
 MOST_LEVELS_OF_SPARSE_CATEGORY = 50
 STYLE_SAMPLE_CELLS = 40_000
 LARGEST_EXACT_WHOLE = 2**53
+_DECIMAL_COMMA_SEPARATORS = (";", "\t")
 
 
 def find_style(columns: Sequence[Texts], reading: Reading, separator: str | None, like: Style | None) -> Style:
@@ -29,7 +31,7 @@ def find_style(columns: Sequence[Texts], reading: Reading, separator: str | None
     for head in heads:
         filled = set(head) - labels.MISSING_AMONG_NUMBERS
         if _mostly(filled, lambda cell: numbers.looks_numeric(cell) or numbers.has_unit(cell)):
-            numeric |= {cell.rstrip("abcdefghijklmnopqrstuvwxyz ") for cell in filled}
+            numeric |= {cell.rstrip(string.ascii_letters + " ") for cell in filled}
             gaps |= set(head) & labels.SOMETIMES_MISSING
         if _mostly(filled, dates.looks_like_date):
             written_dates |= filled
@@ -58,7 +60,9 @@ def read_column(name: str, cells: Texts, style: Style, kind: Kind | None = None,
         values, doubt = _dates(name, texts, style)
         if kind or _reads_as_quantity(values, counts, filled):
             return replace(_quantity(name, "date", cells, texts, codes, values, style), doubt=doubt)
-    unit = numbers.shared_unit(sample)
+    if kind in (None, "number") and _mostly(sample, numbers.looks_like_clock):
+        return _quantity(name, "number", cells, texts, codes, numbers.hours(texts), style)
+    unit = numbers.shared_unit(sample, name)
     if kind == "number" or (kind is None and _mostly(sample, lambda cell: _is_number(cell, unit))):
         values, limits = _numbers(name, texts, unit, style), numbers.are_limits(texts)
         # Where most cells are limits, as in `<50` and `>=50`, they name ranges.
@@ -69,7 +73,7 @@ def read_column(name: str, cells: Texts, style: Style, kind: Kind | None = None,
 
 
 def _is_number(cell: str, unit: str) -> bool:
-    return numbers.looks_numeric(cell.removesuffix(unit))
+    return numbers.looks_numeric(cell[: -len(unit)] if unit and cell.lower().endswith(unit) else cell)
 
 
 def _mostly(sample: Collection[str], test: Callable[[str], bool]) -> bool:
@@ -96,8 +100,8 @@ def _plain_numbers(name: str, cells: Texts, style: Style, kind: Kind | None) -> 
         values = numbers.cast_plain(pc.if_else(absent, None, cells), decimal)
     if values is None or np.isnan(values).all() or (kind is None and _loses_digits(cells, values)):
         return None
-    # Outside a comma-separated file, 1.234 beside 999 may be a thousand and more: that needs a closer look.
-    if style.decimal is None and style.separator == ";" and pc.any(pc.match_substring(cells, ".")).as_py():
+    # Where decimal commas are possible, 1.234 beside 999 may be a thousand and more: that needs a closer look.
+    if style.decimal is None and style.separator in _DECIMAL_COMMA_SEPARATORS and np.any(values % 1 > 0):
         return None
     infinite = np.flatnonzero(np.isinf(values))
     if len(infinite):
@@ -113,21 +117,26 @@ def _loses_digits(texts: Texts, values: np.ndarray) -> bool:
 def _numbers(name: str, texts: Texts, unit: str, style: Style) -> np.ndarray:
     bare = numbers.bare(texts, unit)
     decimal = style.decimal if style.decimal_is_set else numbers.evident_decimal(bare) or style.decimal
-    other = numbers.parse(bare, "." if decimal == "," else ",")
-    values = numbers.parse(bare, decimal or ".")
-    if decimal is None and style.separator != ",":
-        differs = np.nan_to_num(values) != np.nan_to_num(other)
-        alike = ~differs & (np.nan_to_num(values) != 0)
+    values, other = numbers.parse(bare, decimal or "."), numbers.parse(bare, "." if decimal == "," else ",")
+    if style.decimal_is_set:
+        return values
+    differs = ~np.isnan(values + other) & (values != other)
+    if decimal is None and differs.any():
         example = texts[int(differs.argmax())].as_py()
-        if differs.any() and alike.any() and ("," in example or style.separator == ";"):
+        in_doubt = style.separator in _DECIMAL_COMMA_SEPARATORS or "€" in example
+        if (in_doubt or ("," in example and style.separator != ",")) and np.nan_to_num(values[~differs]).any():
             raise AmbiguousError(
                 f"In column {quoted(name)}, the mark in {example} may set off decimals or thousands. "
                 "Set the decimal mark in the reading options (--decimal . or --decimal ,)."
             )
         if style.separator == ";" and "," in example:
             return other
-    # A stray `3,5` among `2.5` and `4.1` can only mean one thing.
-    return values if style.decimal_is_set else np.where(np.isnan(values), other, values)
+    # Among `2.5` and `4.1`, a stray `3,5` can mean only one thing, and so can a lone `2,345`.
+    grouped = differs & (np.abs(other) < np.abs(values))
+    rest = values[~grouped & ~np.isnan(values)]
+    if 0 < 20 * grouped.sum() < len(rest) and (rest % 1).any() and np.abs(rest).max() < 100:
+        values = np.where(grouped, other, values)
+    return np.where(np.isnan(values), other, values)
 
 
 def _dates(name: str, texts: Texts, style: Style) -> tuple[np.ndarray, str]:

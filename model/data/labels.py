@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 ALWAYS_MISSING = frozenset(
-    {"", "?", "n/a", "N/A", "n.a.", "N.A.", "nan", "NaN", "NAN", "NaT", "<NA>", "\\N"}
+    {"", "?", ".", "n/a", "N/A", "n.a.", "N.A.", "nan", "NaN", "NAN", "NaT", "<NA>", "\\N"}
     | {"#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#NAME?"}
 )
-SOMETIMES_MISSING = frozenset({"NA", "na", "null", "NULL", "Null", "None", "none"})
-MISSING_AMONG_NUMBERS = ALWAYS_MISSING | SOMETIMES_MISSING | {"-", "--", "–", "—", ".", "missing", "unknown", "Unknown"}
+SOMETIMES_MISSING = frozenset({"NA", "na", "null", "NULL", "Null", "None", "none", "-", "--", "–", "—", "missing"})
+MISSING_AMONG_NUMBERS = ALWAYS_MISSING | SOMETIMES_MISSING | {"unknown", "Unknown"}
 YES = frozenset({"yes", "y", "true", "t", "1", "positive", "pos", "present", "ja", "oui", "sí", "si", "sim", "да", "+"})
 NO = frozenset({"no", "n", "false", "f", "0", "-1", "negative", "neg", "absent", "nein", "non", "não", "nee", "нет"})
 
@@ -19,7 +19,8 @@ def tidy(label: str, decimal: str = ".") -> str:
     """One form for what looks the same, and `1` for `1.0`."""
     label = " ".join(unicodedata.normalize("NFC", label).split())
     whole = re.fullmatch(r"(-?\d+)\.0{1,2}|(-?\d+),0{1,2}|(-?\d+)" + re.escape(decimal) + "0+", label)
-    return whole[whole.lastindex or 0] if whole else label
+    # Numbers of a workbook have a fourth decimal, to tell their point from a thousands mark.
+    return whole[whole.lastindex or 0] if whole else re.sub(r"^(-?\d+\.\d\d[1-9])0$", r"\1", label)
 
 
 def match_key(label: str) -> str:
@@ -33,12 +34,12 @@ def missing_levels(counts: dict[str, int], used_among_numbers: Collection[str]) 
     codes = any(others) and all(label.isupper() and 2 <= len(label) <= 5 for label in others)
     return {
         label
-        for label in SOMETIMES_MISSING & counts.keys()
+        for label in SOMETIMES_MISSING & counts.keys() - ({"-", "--"} if "+" in counts else set())
         if (answers and (len(others) > 1 or label.casefold() != "none"))
         or (
             label.casefold() != "none"
             and not (codes and label == "NA")
-            and (label in used_among_numbers or counts[label] < 0.05 * sum(counts.values()))
+            and (label in used_among_numbers or counts[label] < 0.2 * sum(counts.values()))
         )
     }
 

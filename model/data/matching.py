@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from model.data import labels
 from model.data.cells import as_texts, name_key
 from model.data.check import notes
 from model.data.check.finding import Finding
-from model.data.column import Column
+from model.data.column import Column, Style
 from model.data.edits import edited_column
+from model.data.kinds import read_column
 from model.data.table import Table
 from model.errors import InputError
 from model.recipe import Recipe
@@ -45,6 +47,8 @@ def match_columns(
         edit = edit.but(kind=None if edit.cuts else first[name].kind, keep_spellings=first[name].has_levels)
         style = second.style.but(gaps_among_numbers=second.style.gaps_among_numbers + first.style.gaps_among_numbers)
         column = edited_column(second[sources[name]], edit, style)
+        if column.kind == "number" and first[name].distinct:
+            column = _on_scale_of(first[name], column, second, matching)
         matching.findings.extend(
             finding.but(message=f"{second.origin.name}: {finding.message}", remedies=())
             for finding in notes.about_cells(column, Recipe())
@@ -70,6 +74,37 @@ def _sources(first: Table, second: Table, recipe: Recipe) -> dict[str, str]:
             f"{len(names)}. Without column names they are matched by position, so they need the same columns."
         )
     return dict(zip(names, second.names, strict=True))
+
+
+def _on_scale_of(own: Column, column: Column, second: Table, matching: Matching) -> Column:
+    """`45%` is 0.45 in a workbook, and a few rows may not show what `1,234` means. The first table's range decides."""
+    low, high = np.fmin.reduce(own.values), np.fmax.reduce(own.values)
+
+    def fitting(values: np.ndarray) -> int:
+        return int(np.count_nonzero(np.abs(values - (low + high) / 2) <= 0.6 * (high - low)))
+
+    def has(marks: str, of: Column) -> bool:
+        return bool(pc.any(pc.match_substring_regex(of.cells[:1_000], marks)).as_py())
+
+    readings = {}
+    if has("%", own) != has("%", column):
+        readings["as percentages on the first table's scale"] = column.values * (100 if has("%", own) else 0.01)
+    if not second.style.decimal_is_set and 2 * fitting(column.values) <= len(column) - column.missing_count:
+        for mark in ".," if has("[.,]", column) else "":
+            other = read_column(column.name, column.cells, Style(mark, decimal_is_set=True), "number").values
+            if not np.isnan(other[~column.is_missing]).any():
+                readings[f'with "{mark}" as the decimal mark'] = np.where(column.is_missing, np.nan, other)
+    for how, values in readings.items():
+        # Of two readings that both fit, the one nearer to the middle of the first table's values is meant.
+        if (fitting(values), -_distance(values, own)) > (fitting(column.values), -_distance(column.values, own)):
+            message = f"In {second.origin.name}, {quoted(own.name)} is read {how}, which fits its known range."
+            matching.findings.append(Finding("rescaled", "note", own.name, "rescaled", message))
+            return replace(column, values=values)
+    return column
+
+
+def _distance(values: np.ndarray, own: Column) -> float:
+    return float(np.nansum(np.abs(values - np.mean(own.values[~own.is_missing]))))
 
 
 def _with_levels(own: Column, column: Column, file: str, matching: Matching) -> Column:

@@ -11,7 +11,9 @@ import pyarrow.compute as pc
 from model.data.cells import Texts
 
 _SPACES = " \u00a0\u202f\u2009"
-_SIGNS = f"[$€£¥₹₽₩%‰{_SPACES}]"
+_CURRENCY = r"(?:[RAC]\$|US\$|[$€£¥₹₽₩%‰]|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|PLN|[SND][EOK]K|Fr\.|kr\.?|zł)"
+_SIGNS = f"(?:{_CURRENCY}|[{_SPACES}])"
+_CLOCK = r"^(?P<hours>\d{1,2}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?$"
 _LIMIT = r"^(?:[<>]=?|[≤≥~≈])|\+$"
 # A space or an apostrophe also groups digits; those go before these patterns apply.
 _PATTERNS = {
@@ -31,10 +33,13 @@ def has_unit(cell: str) -> bool:
     return bool(_WITH_UNIT.match(cell))
 
 
-def shared_unit(sample: list[str]) -> str:
-    """The unit that numbers end in, as in `12 kg`. Several endings, as in `1st` and `2nd`, are no unit."""
-    units = Counter(match[1] for cell in sample if (match := _WITH_UNIT.match(cell)))
-    return next(iter(units)) if len(units) == 1 else ""
+def shared_unit(sample: list[str], name: str) -> str:
+    """The unit that most numbers end in, as in `12 kg`, or that the column's name gives. `1st` and `2nd` have none."""
+    units = Counter(match[1].lower() for cell in sample if (match := _WITH_UNIT.match(cell)))
+    if len(units) != 1:
+        return ""
+    ((unit, count),) = units.items()
+    return unit if 2 * count > len(sample) or unit in re.split(r"[\s()\[\]_,]+", name.lower()) else ""
 
 
 def cast_plain(cells: Texts, decimal: str) -> np.ndarray | None:
@@ -58,10 +63,10 @@ def bare(texts: Texts, unit: str = "") -> Texts:
     if not pc.all(pc.string_is_ascii(texts)).as_py():
         texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "[−–]", "-")
     if unit:
-        texts = pc.replace_substring_regex(texts, re.escape(unit) + "$", "")
+        texts = pc.replace_substring_regex(texts, f"(?i){re.escape(unit)}$", "")
     for pattern, replacement in (
         (rf"[{_SPACES}'’](\d{{3}})\b", r"\1"),
-        (rf"{_SIGNS}*(?:{_LIMIT}|[$€£¥₹₽₩%‰]){_SIGNS}*|{_SIGNS}+$", ""),
+        (rf"{_SIGNS}*(?:{_LIMIT}|{_CURRENCY}){_SIGNS}*|{_SIGNS}+$", ""),
         (r"^\((\d[\d.,]*)\)$|^(\d[\d.,]*)-$", r"-\1\2"),
     ):
         texts = pc.replace_substring_regex(texts, pattern, replacement)
@@ -73,6 +78,17 @@ def parse(texts: Texts, decimal: str) -> np.ndarray:
     valid = pc.if_else(pc.match_substring_regex(texts, _PATTERNS[decimal]), texts, None)
     digits = pc.replace_substring(valid, "," if decimal == "." else ".", "")
     return pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def looks_like_clock(cell: str) -> bool:
+    return bool(re.match(_CLOCK, cell))
+
+
+def hours(texts: Texts) -> np.ndarray:
+    """`19:30` is 19.5."""
+    parts = pc.extract_regex(texts, _CLOCK)
+    whole, minutes, seconds = (parse(pc.struct_field(parts, [position]), ".") for position in range(3))
+    return whole + minutes / 60 + np.nan_to_num(seconds) / 3_600
 
 
 def are_limits(texts: Texts) -> np.ndarray:

@@ -91,7 +91,7 @@ def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Wa
         if re.match(signature, held[0]):
             raise InputError(f"{origin.name} is {what}, not a table. Save the table as CSV or XLSX, and open that.")
     form = next(form for form in FORMATS if re.match(form.signature, held[0]))
-    known = set(map(name_key, like.names)) if like and like.origin.has_header else ()
+    known = set(map(name_key, like.names)) if like else ()
     try:
         # Handing over the only reference lets the reader free a large file early.
         cells = form.read(held.pop(), origin.but(format=form.name), reading, watch, known)

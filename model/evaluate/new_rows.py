@@ -56,7 +56,7 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
     added["warning"] = warnings
     names = unique_names([*added, *table.names])[len(added) :]
     own_columns = {label: column.cells.to_pandas() for label, column in zip(names, table.columns, strict=True)}
-    remarks = [finding.message for finding in matching.findings]
+    remarks = [*table.origin.notes, *(finding.message for finding in matching.findings)]
     if marked := int(np.count_nonzero(warnings)):
         remarks.append(
             f"{counted(marked, 'row')} unlike the training rows {'is' if marked == 1 else 'are'} marked under "

@@ -23,6 +23,13 @@ def verdict(card: Scorecard) -> str:
         )
     if card.best is None:
         return "No classifier could be fitted, so there is no verdict. The reasons stand beside their names."
+    if len(np.unique(card.rivals[0].actual)) == 1:
+        only, accuracy = card.study.dataset.class_names[card.rivals[0].actual[0]], card.rivals[0].scores["accuracy"]
+        return (
+            f"All tested rows are {quoted(only)}, so nothing shows whether a classifier can tell the classes apart. "
+            f"{capitalised(in_sentence(card.best))} got {percent(accuracy)} of them right, but always answering "
+            f"{quoted(only)} would get them all. Test on rows of every class."
+        )
     if card.beats_guessing:
         sentences = [_against_guessing(card), _expectation(card, card.best), _rivals(card, card.best)]
         sentences.append(_few_test_rows(card) or _weakest_class(card, card.best))
@@ -30,6 +37,10 @@ def verdict(card: Scorecard) -> str:
         sentences = ["No classifier could be shown to do better than guessing.", _guessing(card)]
         sentences += [_could_still_be(card, card.best), _few_test_rows(card)]
     return " ".join(filter(None, [*sentences, _data_check(card)]))
+
+
+def _about(share: float) -> str:
+    return "nearly all" if share > 0.995 else f"about {percent(share)} of"
 
 
 def _value(key: str, value: float) -> str:
@@ -71,14 +82,14 @@ def _expectation(card: Scorecard, best: str) -> str:
     shift = card.corrected_score - scores[metric.key]
     lead = f"{capitalised(in_sentence(best))} scored best: expect it" if len(card.rivals) > 1 else "Expect it"
     if metric.key == "accuracy":
-        text = f"{lead} to get about {percent(card.corrected_score)} of new rows right "
+        text = f"{lead} to get {_about(card.corrected_score)} new rows right "
         text += f"(likely {_range(card, best, 'accuracy', shift)})"
         return text + (", which is no more than guessing gets." if card.corrected_score <= _majority(card)[1] else ".")
     if np.isnan(card.corrected_score):
-        return f"{lead} to get about {percent(scores['accuracy'])} of new rows right."
+        return f"{lead} to get {_about(scores['accuracy'])} new rows right."
     if metric.key == "auc":
         positive = card.study.positive
-        pair = "a row of a class above a row of another"
+        pair = "a row that is in a class above a row that is not"
         if positive is not None:
             own, other = (quoted(card.study.dataset.class_names[index]) for index in (positive, 1 - positive))
             pair = f"a row of {own} above a row of {other}"
@@ -88,7 +99,7 @@ def _expectation(card: Scorecard, best: str) -> str:
     else:
         aim = f"score about {_value(metric.key, card.corrected_score)} for {quoted(metric.plain.lower())} "
         aim += f"({metric.in_text}; likely {_range(card, best, metric.key, shift)})"
-    return f"{lead} to {aim}, and to get about {percent(scores['accuracy'])} of new rows right."
+    return f"{lead} to {aim}, and to get {_about(scores['accuracy'])} new rows right."
 
 
 def _rivals(card: Scorecard, best: str) -> str:
@@ -103,6 +114,8 @@ def _rivals(card: Scorecard, best: str) -> str:
         if len(names) <= 3
         else capitalised(f"{spelled(len(names))} others")
     )
+    if len(names) == len(card.rivals) - 1 > 3:
+        who = f"The other {spelled(len(names))}"
     text = f"{who} could not be told apart from it"
     gaps = [abs(pair.difference) + pair.margin for pair in close]
     if (gap := float(np.nanmax([0, *gaps]))) > 0:
@@ -188,9 +201,9 @@ def _data_check(card: Scorecard) -> str:
         changes.append(f"left out {listed(names, 3)} for merely labelling the rows")
     if card.study.folds.scheme not in ("test", "time"):
         if names := columns("repeated_subjects", "grouped"):
-            changes.append(f"never tested on a subject in {names[0]} that was also learned from")
+            changes.append(f"kept all rows of one subject in {names[0]} on the same side of each test")
         if columns("copied_rows", "grouped"):
-            changes.append("never tested on a copy of a row that was learned from")
+            changes.append("kept identical rows on the same side of each test")
     cautions = []
     if names := [name for kind in ("restates_target", "identifier") for name in columns(kind, "kept")]:
         cautions.append(f"you chose to use {listed(names, 3)}, which may make the scores far too good")
@@ -200,6 +213,10 @@ def _data_check(card: Scorecard) -> str:
         or columns("repeated_subjects", "ignored")
     ):
         cautions.append("related rows were allowed on both sides of the test, which may make the scores too good")
+    if columns("repeated_subjects", "split by time"):
+        cautions.append("the same subjects occur before and after each test, so new subjects may fare worse")
+    if columns("unseen_class", "kept"):
+        cautions.append("the test file has a class that the table lacks, whose rows all count as mistakes")
     if columns("test_overlap", "kept"):
         cautions.append("the test file overlaps the training table, which may make the scores too good")
     if names := columns("suspicious_column", "kept"):

@@ -8,13 +8,12 @@ import numpy as np
 
 from model import splits
 from model.data.check import notes
-from model.data.check.copies import row_patterns
 from model.data.check.finding import Finding
 from model.data.check.review import Review, review
 from model.data.dataset import Dataset
 from model.data.edits import edited_table
-from model.data.encode import build_dataset, feature_values, refuse_doubts
-from model.data.matching import match_columns
+from model.data.encode import build_dataset
+from model.data.second_file import with_test_rows
 from model.data.table import Table
 from model.data.target import Target
 from model.errors import InputError
@@ -24,7 +23,7 @@ from model.learn.fitting import Options
 from model.metrics import METRICS, Metric
 from model.recipe import Choice, Recipe
 from model.watch import Watch
-from model.words import counted, listed, quoted
+from model.words import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +66,19 @@ class Study:
         dataset = build_dataset(draft.table, recipe, draft.review)
         if draft.source.test is not None:
             training_rows = len(dataset)
-            dataset = _with_test_rows(dataset, draft, draft.source.test, findings)
+            dataset = with_test_rows(dataset, draft.table, draft.source.test, recipe, draft.review, findings)
             folds = splits.single_split("test", np.arange(len(dataset)) >= training_rows)
         elif folds is None and dataset.times is not None:
             folds = splits.forward(dataset.times, recipe.validation)
         elif folds is None:
             folds = splits.split(dataset.classes, dataset.groups, recipe.validation)
+        if folds.scheme == "time" and (group := draft.review.named("group")):
+            findings = [found for found in findings if found.kind != "repeated_subjects"]
+            message = (
+                f"Going forward in time, a subject in {quoted(group[0])} may be tested after its earlier rows were "
+                "learned from. The scores hold for later rows of these subjects, and may be too good for new ones."
+            )
+            findings.insert(0, Finding("repeated_subjects", "warning", group[0], "split by time", message))
         if folds.note:
             findings.insert(0, Finding("validation", "warning", "", "adjusted", folds.note))
         options = Options(recipe.validation.seed, recipe.class_weights, recipe.best_columns)
@@ -172,47 +178,3 @@ def restudied(known: Study | None, source: Source, recipe: Recipe, watch: Watch)
     if study.bench.key and known and study.bench.is_same_as(known.bench):
         study = replace(study, bench=known.bench)
     return draft, study
-
-
-def _with_test_rows(dataset: Dataset, draft: Draft, test: Table, findings: list[Finding]) -> Dataset:
-    target, features, group = draft.review.named("target")[0], dataset.columns, draft.review.named("group")
-    matching = match_columns(draft.table, test, draft.recipe, [*features, target], group)
-    refuse_doubts(matching.columns.values())
-    findings += [finding for finding in matching.findings if finding.column not in group]
-    labels = matching.columns[target]
-    findings += [
-        note.but(message=f"{test.origin.name}: {note.message}")
-        for note in notes.about_missing(labels, "missing_target")
-    ]
-    present = [labels.levels[code] for code in np.unique(labels.values) if code >= 0]
-    new = [name for name in present if name not in dataset.class_names and name not in draft.recipe.left_out_classes]
-    if not set(present) & set(dataset.class_names):
-        raise InputError(
-            f"No row of {test.origin.name} has a class that {draft.table.origin.name} has. In {quoted(target)} it "
-            f"should have {listed(map(quoted, dataset.class_names))}."
-        )
-    names = (*dataset.class_names, *new)
-    classes = np.array([*(names.index(level) if level in names else -1 for level in labels.levels), -1])[labels.values]
-    rows = np.flatnonzero(classes >= 0)
-    values = np.concatenate([dataset.values, feature_values([matching.columns[name] for name in features], rows)])
-    patterns, known = row_patterns(list(values.T)), len(dataset)
-    shared = {"repeat a row of": np.isin(patterns[known:], patterns[:known])}
-    groups = None
-    if dataset.groups is not None:
-        own = np.arange(len(rows))
-        if group and group[0] in matching.columns:
-            subjects = matching.columns[group[0]]
-            own = np.where(subjects.is_missing[rows], len(rows) + own, subjects.codes(rows))
-            shared["come from subjects in"] = np.isin(subjects.as_floats(rows), draft.table[group[0]].as_floats())
-        groups = np.concatenate([dataset.groups, dataset.groups.max() + 1 + np.unique(own, return_inverse=True)[1]])
-    # Where the table itself is full of coincidences, so is the overlap.
-    expected = 1 - len(np.unique(patterns[:known])) / known
-    for how, overlap in shared.items():
-        if overlap.mean() > 0.01 + 3 * expected:
-            message = (
-                f"{counted(int(overlap.sum()), 'row')} of {test.origin.name} {how} the training table, so the scores "
-                "may be better than they would be on new cases."
-            )
-            findings.insert(0, Finding("test_overlap", "warning", "", "kept", message))
-    classes = np.concatenate([dataset.classes, classes[rows]]).astype(np.int32)
-    return Dataset(dataset.features, values, classes, names, np.concatenate([dataset.rows, rows]), groups)

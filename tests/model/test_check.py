@@ -39,6 +39,11 @@ def kinds(draft):
         ("subjectID", np.arange(ROWS) // 2, "repeated_subjects", "group"),
         ("scan", [f"S{row // 5}_{row % 5}" for row in range(ROWS)], "repeated_subjects", "group"),
         ("cage", [f"c{rank // 4}" for rank in SICK.argsort().argsort()], "repeated_subjects", "group"),
+        ("Patientennummer", np.arange(ROWS) // 4, "repeated_subjects", "group"),
+        ("patient", [f"P{row}" if row % 4 == 0 else "" for row in range(ROWS)], "repeated_subjects", "group"),
+        ("file", [f"S{row // 5}_{row % 5}.wav" for row in range(ROWS)], "repeated_subjects", "group"),
+        ("desk", np.where(np.arange(ROWS) < 6, "", np.where(SICK, "A", "B")), "restates_target", "ignored"),
+        ("died on", np.where(SICK & (np.arange(ROWS) > 20), RANDOM.random(ROWS), np.nan), "restates_target", "ignored"),
         ("unit", ["mg"] * ROWS, "constant", "ignored"),
         ("remark", [f"some words {row % 140}x" for row in range(ROWS)], "free_text", "ignored"),
     ],
@@ -56,6 +61,7 @@ def test_a_suspect_column_gets_its_finding_and_its_safe_role(name, values, kind,
         ("salary", RANDOM.permutation(10**5)[:ROWS]),
         ("patient_age", RANDOM.integers(20, 60, ROWS)),
         ("customer_calls", RANDOM.integers(0, 15, ROWS)),
+        ("household", RANDOM.integers(1, 8, ROWS)),
         ("humid", RANDOM.integers(0, 40, ROWS)),
         ("town", [f"town {code}" for code in RANDOM.integers(0, 40, ROWS)]),
         ("day", pd.date_range("2024-01-01", periods=ROWS)),
@@ -98,6 +104,23 @@ def test_noise_with_copied_rows_scores_like_noise():
 def test_noise_with_repeated_patients_scores_like_noise():
     frame = visits(60, 6, 0)
     assert auc(frame) < 0.65 < 0.9 < auc(frame, columns={"patient": ColumnEdit(role="ignored")})
+
+
+def test_of_two_columns_of_ids_the_one_that_could_leak_groups_the_rows():
+    frame = visits().rename(columns={"patient": "ID"})
+    frame.insert(0, "site_id", np.arange(len(frame)) % 11)
+    assert draft_of(frame).review.named("group") == ["ID"]
+
+
+def test_a_test_file_of_the_same_subjects_is_called_out():
+    frame = visits(40, 6).assign(patient=lambda own: own["patient"] + "_" + (own.index % 6).astype(str))
+    assert study_of(frame[frame.index % 6 < 4], test=frame[frame.index % 6 >= 4]).findings[0].kind == "test_overlap"
+
+
+def test_percentages_in_a_test_file_are_put_on_the_tables_scale():
+    frame = patients(60).assign(m0=lambda own: np.linspace(0.1, 0.9, 60).round(2))
+    test = frame[:10].assign(m0=lambda own: (100 * own["m0"]).round().astype(int).astype(str) + "%")
+    assert study_of(frame, test=test).dataset.values[60:, 0] == pytest.approx(frame["m0"][:10])
 
 
 def test_uneven_classes_are_ranked_by_auc_and_a_rare_one_is_named():

@@ -113,7 +113,11 @@ def test_a_label_merged_down_a_column_holds_for_all_its_rows(tmp_path):
         (["$1,200.50", "-$3", "12 €"], [1200.5, -3, 12]),
         (["45%", "4.5 %", "0%"], [45, 4.5, 0]),
         (["(12.5)", "−3", "4-"], [-12.5, -3, -4]),
-        (["12 kg", "7.5 kg", "80kg"], [12, 7.5, 80]),
+        (["12 kg", "7.5 Kg", "80kg"], [12, 7.5, 80]),
+        ([*range(10, 22), "45k"], [*range(10, 22), np.nan]),
+        (["EUR 463.08", "R$ 5.5", "750.62 Fr."], [463.08, 5.5, 750.62]),
+        (["19:30", "7:15:00"], [19.5, 7.25]),
+        ([*(f"1.{at}" for at in range(11, 41)), "2,345"], [*(float(f"1.{at}") for at in range(11, 41)), 2.345]),
         (["1.5", "inf", "1e3"], [1.5, np.nan, 1000]),
         (["1.5", "n/a", "?", "NA", "2"], [1.5, np.nan, np.nan, np.nan, 2]),
         ([*range(10, 22), "<7"], [*range(10, 22), 7]),
@@ -131,6 +135,8 @@ def test_numbers_are_read_as_people_write_them(cells, values):
         (["EU", "NA", "APAC"] * 4, ["APAC", "EU", "NA"]),
         (["None", "Mild", "Severe"] * 4, ["Mild", "None", "Severe"]),
         (["yes", "no", "NA"] * 4, ["no", "yes"]),
+        (["ill", "well"] * 6 + ["NULL", "-", "."], ["ill", "well"]),
+        (["+", "-", "++"] * 4, ["+", "++", "-"]),
         (["Yes", "Yes", "yes", " YES ", "No"], ["No", "Yes"]),
         (["hid", "hId"] * 6, ["hId", "hid"]),
         (["AA"] * 20 + ["Aa"] * 5 + ["aa"], ["AA", "Aa", "aa"]),
@@ -167,6 +173,8 @@ BODY = "".join(f"{row},{row * 1.5},{'ab'[row % 2]}\n" for row in range(1, 13))
     "text",
     [
         "Trial, spring\n\nx,y,kind\n" + BODY,
+        "# exported 2024, site A, v2\nx,y,kind\n" + BODY,
+        "x,y,kind\n" + BODY + "Total,78,12\nStd dev,1,\n",
         "sep=,\nx,y,kind\n" + BODY,
         ",,,\n,x,y,kind\n" + "".join(f",{line}\n" for line in BODY.splitlines()),
         "x,y,kind\ncm,kg,\n" + BODY,
@@ -183,6 +191,30 @@ def test_titles_totals_units_and_padding_leave_the_table_as_it_is(text):
 def test_a_file_without_names_keeps_its_first_row():
     table = read_pasted(BODY)
     assert (table.names, len(table)) == (["column_1", "column_2", "column_3"], 12)
+
+
+@pytest.mark.parametrize("names", ["2019,2020,kind", "x,2020,kind"])
+def test_numbers_can_be_names(names):
+    assert read_pasted(f"{names}\n{BODY}").names == names.split(",")
+
+
+def test_rows_that_are_nearly_empty_are_still_rows():
+    text = "name,x,y\nAnn Lee,NA,NA\n" + "".join(f"Bo {row},{row},1\n" for row in range(8)) + "Al Li,,\n"
+    assert len(read_pasted(text)) == 10
+
+
+def test_two_digit_years_are_read_as_spreadsheets_read_them():
+    for cells in (["27-Jul-62", "14-Apr-05"], ["27/07/62", "14/04/05"]):
+        assert [column_of(*cells).shown(row) for row in (0, 1)] == ["1962-07-27", "2005-04-14"]
+
+
+def test_a_paste_with_points_that_may_set_off_thousands_is_refused():
+    with pytest.raises(AmbiguousError):
+        column_of("7.131", "575", separator="\t")
+
+
+def test_a_single_new_row_of_a_table_without_names_is_a_row():
+    assert len(read_pasted("3,4.5", like=read_pasted(BODY))) == 1
 
 
 def test_repeated_names_become_distinct():

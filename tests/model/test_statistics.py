@@ -146,3 +146,9 @@ def test_a_classifier_that_memorises_is_called_overfitted():
     card = card_of(patients(100, 0), ["forest", "baseline"])
     assert "Overfits" in card.note("forest")
     assert not card.note("baseline")
+
+
+def test_the_verdict_says_so_when_only_one_class_was_tested():
+    assert verdict(card_of(patients(), test=patients(seed=1).query("state == 'sick'"))).startswith(
+        'All tested rows are "sick"'
+    )

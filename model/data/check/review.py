@@ -96,21 +96,30 @@ def _suspect_all(table: Table, recipe: Recipe, target: Target | None, watch: Wat
             known = _suspicions[column] = key, roles.suspect(column, target)
         if known[1]:
             found[column.name] = known[1]
-    if target is not None and not any(suspicion.role == "group" for suspicion in found.values()):
-        for name in [name for name, suspicion in found.items() if suspicion.kind == "identifier"]:
-            stems = signs.stems(table[name], target.rows)
-            if stems is not None and signs.are_subjects(stems, typical_rows=2):
-                subjects = counted(stems.max() + 1, "subject")
-                found[name] = roles.subjects(f"starts alike in several rows, which seem to come from {subjects}")
-                break
-    return _with_one_group(found, table, recipe)
+    if target is None:
+        return found
+    for name in [name for name, suspicion in found.items() if suspicion.kind == "identifier"]:
+        stems = signs.stems(table[name], target.rows)
+        if stems is not None and signs.are_subjects(stems, typical_rows=2):
+            subjects = counted(stems.max() + 1, "subject")
+            found[name] = roles.subjects(f"starts alike in several rows, which seem to come from {subjects}")
+    return _with_one_group(found, table, recipe, target)
 
 
-def _with_one_group(found: dict[str, roles.Suspicion], table: Table, recipe: Recipe) -> dict[str, roles.Suspicion]:
-    """Rows can be grouped in one way only: by the user's column, else by the one that most looks like people."""
-    candidates = [name for name, suspicion in found.items() if suspicion.role == "group"]
+def _with_one_group(
+    found: dict[str, roles.Suspicion], table: Table, recipe: Recipe, target: Target
+) -> dict[str, roles.Suspicion]:
+    """Rows can be grouped in one way only: by the user's column, else by the one that could leak the most."""
+    candidates = {name: roles.group_codes(table[name], target.rows) for name in found if found[name].role == "group"}
+
+    def leak(name: str) -> tuple[bool, bool, int]:
+        codes = candidates[name]
+        shares_class = signs.share_explained(codes.astype(float), target.classes, are_levels=True) > 0.8
+        # Of groups that share their class, the larger hold the smaller; of others, the smaller are likelier people.
+        return shares_class, signs.named_like_subject(name), -codes.max() if shares_class else codes.max()
+
     best = [name for name, edit in recipe.columns.items() if edit.role == "group" and name != recipe.target]
-    best += sorted(candidates, key=lambda name: (not signs.named_like_subject(name), table[name].distinct))
+    best += sorted(candidates, key=leak, reverse=True)
     other = roles.Suspicion("identifier", "ignored", "labels groups of rows, and another column already groups them")
     return found | {name: other for name in candidates if name != best[0]}
 

@@ -1,6 +1,6 @@
 """Each column's role: the safe default, unless the user has chosen another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ class Suspicion:
     role: Role
     reason: str  # Follows the column's name.
     risk: str = ""
+    may_be_subjects: bool = False
 
 
 def suspect(column: Column, target: Target | None) -> Suspicion | None:
@@ -43,7 +44,9 @@ def subjects(reason: str) -> Suspicion:
 
 
 def _against_target(column: Column, target: Target) -> Suspicion | None:
-    if signs.says_id(column.name) and signs.are_named_subjects(column, codes := column.codes(target.rows)):
+    if signs.says_id(column.name) and signs.are_named_subjects(
+        column, codes := signs.subject_codes(column, target.rows)
+    ):
         return subjects(f"has several rows for the same subject ({counted(codes.max() + 1, 'subject')} in all)")
     step = max(1, len(target.rows) // SCREENED_ROWS)
     values, classes = column.as_floats(target.rows[::step]), target.classes[::step]
@@ -66,20 +69,28 @@ def _restates(column: Column, target: Target, explained: float, repeats: bool) -
         return Suspicion("restates_target", "ignored", f"gives {quoted(target.name)} away: {how}", "")
 
     rows, classes = target.rows, target.classes
-    if column.missing_count and signs.one_class_each(column.is_missing[rows].astype(int), classes):
-        return restates("it is filled for one class and empty for the other")
+    filled = ~column.is_missing[rows]
+    if column.missing_count and signs.is_filled_for_one_class(filled, classes):
+        return restates("it is filled for one class only")
     ranges = None
     if not column.has_levels and (explained >= 0.4 or len(target.names) > 5):
         ranges = signs.class_ranges(column.values[rows], classes) if _could_be_cut(column, target) else None
     if ranges and column.distinct > len(ranges):
         is_cut = 2 * sum(map(len, ranges)) > len(rows) and signs.meet_without_gap(ranges)
         return restates("the classes are ranges of it") if is_cut else None
-    if not repeats or not signs.one_class_each(codes := column.codes(rows), classes):
+    if not repeats or 2 * filled.sum() < len(rows):
         return None
+    codes = column.codes(rows)
+    is_pure = signs.one_class_each(codes[filled], classes[filled]) or signs.one_class_each(codes, classes)
     if codes.max() < max(signs.MOST_RESTATING_LEVELS, len(target.names)):
-        return restates("each of its values has exactly one class")
-    if signs.can_label(column) and signs.are_subjects(codes, typical_rows=2):
-        return subjects(f"marks {counted(codes.max() + 1, 'small group')} of rows, each with a single class")
+        many = bool(codes.max() >= 3 * len(target.names))
+        return replace(restates("each of its values has exactly one class"), may_be_subjects=many) if is_pure else None
+    if column.has_levels:
+        shares_class = is_pure or explained >= 0.85
+    else:
+        shares_class = is_pure and signs.can_label(column) and signs.changes_often(column.values[rows], classes)
+    if shares_class and signs.are_subjects(codes, typical_rows=2):
+        return subjects(f"marks {counted(codes.max() + 1, 'small group')} of rows that share their class")
     return None
 
 
@@ -109,20 +120,23 @@ def finding(name: str, suspicion: Suspicion, role: Role) -> Finding:
     outcome = (
         outcomes[role] if role == suspicion.role else f"By your choice, {outcomes[role][0].lower()}{outcomes[role][1:]}"
     )
+    remedies = [remedy]
+    if suspicion.may_be_subjects and role == "ignored":
+        remedies.append(role_remedy("These are subjects: keep them together", name, "group"))
     return Finding(
         suspicion.kind,
         "note" if suspicion.kind in ("constant", "free_text") else "warning",
         name,
         {"ignored": "ignored", "feature": "kept", "group": "grouped", "time": "ordered"}[role],
         " ".join(filter(None, [f"{quoted(name)} {suspicion.reason}.", suspicion.risk, outcome])),
-        () if suspicion.kind == "constant" else (remedy,),
+        () if suspicion.kind == "constant" else tuple(remedies),
     )
 
 
 def group_codes(column: Column, rows: np.ndarray) -> np.ndarray:
     """An identifier groups by its stem. A row without a value is a group of its own."""
     stems = signs.stems(column, rows) if signs.is_identifier(column) else None
-    codes = column.codes(rows) if stems is None else stems
+    codes = signs.subject_codes(column, rows) if stems is None else stems
     alone = codes < 0
     codes[alone] = codes.max() + 1 + np.arange(alone.sum())
     return codes

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from model.data.column import Column
@@ -12,16 +13,35 @@ from model.data.target import name_words
 
 MOST_RESTATING_LEVELS = 20
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "mrn", "pid", "uid"}
-_NUMBER_WORDS = {"no", "nr", "number", "num", "code", "name", "key", "index", "ref"}
-_SUBJECTS = {"patient", "subject", "subj", "speaker", "customer", "participant", "person", "user", "client", "donor"}
-_SUBJECTS |= {"individual", "animal", "mouse", "student", "pupil", "household", "respondent", "employee", "member"}
-_SUBJECTS |= {"proband", "volunteer", "author", "writer", "player", "account", "child", "specimen", "rat", "pt"}
+_NUMBER_WORDS = {"no", "nr", "n", "number", "nummer", "numero", "num", "code", "name", "key", "index", "ref"}
+_PEOPLE = {"patient", "paciente", "paziente", "pacjent", "пациент", "pat", "pt", "subject", "subj", "sujet", "sujeto"}
+_PEOPLE |= {"participant", "participante", "teilnehmer", "proband", "speaker", "volunteer", "animal", "mouse", "rat"}
+# These may also name a count or a kind, as `household` does with sizes.
+_OTHERS = {"customer", "client", "cliente", "kunde", "person", "user", "donor", "individual", "student", "pupil"}
+_OTHERS |= {
+    "household",
+    "respondent",
+    "employee",
+    "member",
+    "author",
+    "writer",
+    "player",
+    "account",
+    "child",
+    "specimen",
+}
+_COUNTER = r"(?:[-_./ #][A-Za-z]{0,6}\d{1,3}|[-_./ #][A-Za-z]|(\d)[a-z])(?:\.[A-Za-z]\w{1,3})?$"
+
+
+def _subject_word(name: str) -> str:
+    """`patient`, `Speaker Number` and `study_participant` have one; `patient_age` and `visits_per_patient` do not."""
+    words = [re.sub(r"(?<=\w{4})(?:e?n)?(?:id|nummer|nr)$", "", word) for word in name_words(name)]
+    words = [word for word in words if word not in _ID_WORDS | _NUMBER_WORDS | {"study", "trial", "unique", "de", "du"}]
+    return words[0] if len(words) == 1 and words[0] in _PEOPLE | _OTHERS else ""
 
 
 def named_like_subject(name: str) -> bool:
-    """`patient` and `Speaker Number` are; `patient_age` and `number_of_children` are not."""
-    words = [re.sub(r"(?<=\w{4})id$", "", word) for word in name_words(name)]
-    return bool(words) and words[0] in _SUBJECTS and set(words[1:]) <= _ID_WORDS | _NUMBER_WORDS
+    return bool(_subject_word(name))
 
 
 def named_like_id(name: str) -> bool:
@@ -44,7 +64,7 @@ def can_label(column: Column) -> bool:
 
 def is_identifier(column: Column) -> bool:
     filled = len(column) - column.missing_count
-    if column.distinct < 0.95 * filled or filled < 5 or 2 * filled < len(column) or not can_label(column):
+    if column.distinct < 0.95 * filled or filled < 5 or 0.7 * len(column) >= filled or not can_label(column):
         return False
     if column.kind == "text" or named_like_id(column.name):
         return True
@@ -60,13 +80,26 @@ def _is_sorted_counter(values: np.ndarray) -> bool:
     return bool((steps > 0).all() and (steps == 1).mean() > 0.6)
 
 
-def stems(column: Column, rows: np.ndarray) -> np.ndarray | None:
-    """Codes for identifiers without their last part, where that part counts visits: `S01_1`, `S01_2`."""
-    counter = r"[-_./ #](?:[A-Za-z]{0,6}\d{1,3}|[A-Za-z])$"
-    if column.labels is None or pc.mean(pc.match_substring_regex(column.labels[:1_000], counter)).as_py() < 0.95:
+def stem_labels(column: Column) -> pa.Array | None:
+    """Identifiers without their last part, where that part counts visits: `S01_1`, `S01_2`."""
+    if column.labels is None or not column.distinct:
         return None
-    codes = pc.dictionary_encode(pc.replace_substring_regex(column.labels, counter, "")).indices.to_numpy()
-    return pd.factorize(np.append(codes, np.nan)[column.values[rows]])[0]
+    counted = pc.mean(pc.match_substring_regex(column.labels[:1_000], _COUNTER)).as_py()
+    return pc.replace_substring_regex(column.labels, _COUNTER, r"\1") if counted >= 0.95 else None
+
+
+def stems(column: Column, rows: np.ndarray) -> np.ndarray | None:
+    if (labels := stem_labels(column)) is None:
+        return None
+    return pd.factorize(np.append(pc.dictionary_encode(labels).indices.to_numpy(), np.nan)[column.values[rows]])[0]
+
+
+def subject_codes(column: Column, rows: np.ndarray) -> np.ndarray:
+    """A name that stands only in each subject's first row holds for the empty cells below it."""
+    filled = np.flatnonzero(~column.is_missing)
+    if len(filled) == column.distinct and 5 <= len(filled) <= 0.7 * len(column) and filled[0] == 0:
+        return pd.factorize(np.searchsorted(filled, rows, "right"))[0]
+    return column.codes(rows)
 
 
 def are_subjects(codes: np.ndarray, fewest: int = 10, typical_rows: int = 3, largest_share: float = 0.1) -> bool:
@@ -78,7 +111,7 @@ def are_named_subjects(column: Column, codes: np.ndarray) -> bool:
     """The name vouches for the column, so even a second visit of some subjects counts."""
     if not says_id(column.name) or not can_label(column):
         return False
-    if named_like_subject(column.name) and not set(name_words(column.name)) & {"child", "member", "account"}:
+    if _subject_word(column.name) in _PEOPLE:
         return are_subjects(codes, 5, 1, 0.3)
     return are_subjects(codes, 10, 1, 0.15)
 
@@ -94,6 +127,21 @@ def one_class_each(codes: np.ndarray, classes: np.ndarray) -> bool:
     repeats, times = np.unique(sizes[sizes > 1], return_counts=True)
     by_luck = np.log((shares[None] ** repeats[:, None]).sum(1) + 1e-300) @ times
     return bool(by_luck < np.log(1e-6))
+
+
+def is_filled_for_one_class(filled: np.ndarray, classes: np.ndarray) -> bool:
+    """As a date of death is: for most rows of one class, and for no other row."""
+    counts, sizes = np.bincount(classes[filled], minlength=classes.max() + 1), np.bincount(classes)
+    own = counts.argmax()
+    if np.count_nonzero(counts) != 1 or 2 * counts[own] <= sizes[own]:
+        return False
+    by_luck = np.log((sizes[own] - np.arange(counts[own])) / (len(classes) - np.arange(counts[own]))).sum()
+    return bool(by_luck < np.log(1e-6))
+
+
+def changes_often(values: np.ndarray, classes: np.ndarray) -> bool:
+    """Along numbers that label subjects the class jumps about. Along a measurement it changes at a few places."""
+    return bool(np.count_nonzero(np.diff(classes[np.argsort(values)])) > 2 * (classes.max() + 1))
 
 
 def class_ranges(values: np.ndarray, classes: np.ndarray) -> list[np.ndarray] | None:

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
 
 from model.data import dates, limits, numbers
-from model.data.cells import Cells, Origin, Texts, name_key, unique_names
+from model.data.cells import Cells, Origin, Texts, as_texts, name_key, unique_names
 from model.data.labels import MISSING_AMONG_NUMBERS
 from model.errors import InputError
 from model.recipe import Reading
@@ -18,7 +18,10 @@ from model.words import counted, listed, quoted
 
 HEAD_ROWS = 100
 SAMPLED_COLUMNS = 200
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|totale|totaal|итого)\s?:?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|totaal|итого|mean|average|median|min(imum)?|max(imum)?|count|sd"
+    r"|st(an)?d(ard)?\.? ?dev(iation)?\.?)\s?:?"
+)
 _RULE = re.compile(r"[-=_*: ]*")
 Row = list[str]
 
@@ -57,7 +60,16 @@ def find_layout(head: Sequence[Row], reading: Reading, name: str, known: Collect
         if not (body.has_quantities and is_header(first + 1)):
             break
         first += 1
-    if is_header(first):
+    if (
+        first + 2 < len(order)
+        and rows[order[first]][0].startswith("# ")
+        and body.has_quantities
+        and is_header(first + 1)
+    ):
+        first += 1
+    # Beside a table without names, a few rows have none either, unless words stand above numbers.
+    nameless = bool(known) and all(key.startswith("column_") for key in known)
+    if body.has_words_above_numbers(rows[order[first]]) if nameless else is_header(first):
         return Layout(list(head[order[first]]), order[first] + 1)
     while first and body.could_hold(rows[order[first - 1]]):
         first -= 1
@@ -92,7 +104,7 @@ class _Body:
         return bool(self.quantities)
 
     def is_spanned_by(self, row: Row) -> bool:
-        return 2 * _filled(row) > len(self.tallies) and not (row[0].startswith("# ") and row[-1].endswith("."))
+        return 2 * _filled(row) > len(self.tallies)
 
     def could_hold(self, row: Row) -> bool:
         return all(
@@ -106,34 +118,58 @@ class _Body:
         first = next(filter(None, row), "")
         if _is_quantity(first) or any(tally[first] > 1 for tally in self.tallies.values()):
             return False
-        is_note = bool(row[0]) and _filled(row) == 1 and len(row) > 2 and (" " in first or 0 in self.quantities)
+        reads_as_sentence = first.endswith(".") or ": " in first
+        is_unlike = 0 in self.quantities or (" " in first and not any(" " in cell for cell in self.tallies.get(0, ())))
+        is_note = bool(row[0]) and _filled(row) == 1 and len(row) > 2 and (reads_as_sentence or is_unlike)
         return is_note or bool(_TOTAL.fullmatch(first))
 
     def has_units_in(self, row: Row) -> bool:
         cells = {position: cell for position, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
-        return any(row[position] for position in self.quantities) and not any(
+        has_words = bool(self.quantities & cells.keys()) or set(row) - {""} == {"-"}
+        return has_words and not any(
             _is_quantity(cell) or (position not in self.quantities and cell in self.tallies.get(position, ()))
             for position, cell in cells.items()
         )
 
+    def has_words_above_numbers(self, row: Row) -> bool:
+        above = [
+            cell
+            for position, cell in enumerate(row)
+            if position in self.quantities and cell not in MISSING_AMONG_NUMBERS
+        ]
+        return bool(above) and not any(map(_is_quantity, above))
+
     def is_named_by(self, row: Row) -> bool:
-        cells = {position: cell for position, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
-        above_quantities = [cell for position, cell in cells.items() if position in self.quantities]
-        words = sum(not _is_quantity(cell) for cell in above_quantities)
-        if (words and 2 * words >= len(above_quantities)) or (len(row) > 2 and row == list(map(str, range(len(row))))):
+        if self.has_words_above_numbers(row) or (len(row) > 2 and row == list(map(str, range(len(row))))):
             return True
-        levels = [
+        cells = {position: cell for position, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
+        above = {position: cell for position, cell in cells.items() if position in self.quantities}
+        is_level = [
             cell in tally
             for position, cell in cells.items()
-            if (tally := self.tallies.get(position))
+            if position not in above
+            and (tally := self.tallies.get(position))
             and len(tally) <= max(2, tally.total() / 3)
-            and not (position in self.quantities and _is_quantity(cell))
         ]
-        if not above_quantities:
-            return 2 * sum(levels) <= len(levels)
-        # Years or wavelengths can be names too, if they rise in order beside a name that is no level.
-        rising = all(a < b for a, b in pairwise((len(cell), cell) for cell in above_quantities if _is_quantity(cell)))
-        return bool(levels) and not any(levels) and (words > 0 or (rising and len(above_quantities) > 2))
+        if not above:
+            return 2 * sum(is_level) <= len(is_level)
+        if any(is_level):
+            return False
+        words = sum(not _is_quantity(cell) for cell in above.values())
+        return 2 * words >= len(above) or (bool(is_level) and (words > 0 or self._are_names(above)))
+
+    def _are_names(self, above: dict[int, str]) -> bool:
+        """Years or wavelengths can be names too: they run in order, or lie outside their columns' values."""
+
+        def floats(cells: Iterable[str]) -> np.ndarray:
+            return numbers.parse(as_texts([cell.replace(",", ".") for cell in cells]), ".")
+
+        names = floats(above.values())
+        if len(names) > 3 and abs(np.sign(np.diff(names)).sum()) == len(names) - 1:
+            return True
+        below = [floats(self.tallies[position]) for position in above]
+        spans = np.array([(np.fmin.reduce(own), np.fmax.reduce(own)) for own in below])
+        return bool((np.abs(names - spans.mean(1)) > 2 * np.ptp(spans, axis=1)).all())
 
 
 def crop(origin: Origin, layout: Layout, columns: list[Texts]) -> Cells:
