@@ -194,6 +194,8 @@ class Document(QObject):
     def _run(self, study: Study) -> None:
         pool, earlier = self.pool, [*self.history.results, *([self.card.result] if self.card else [])]
 
+        before = self.history.latest
+
         def cards(watch: Watch) -> Iterator[Scorecard]:
             due = 0.0
             for result in run(study, pool, watch, earlier):
@@ -208,6 +210,14 @@ class Document(QObject):
                 self.history = self.history.with_latest(card.result)
                 self.revision += 1
             self._show(card)
+            if (
+                before
+                and card.result.is_stopped_addition_to(before)
+                and self.recipe.classifiers == study.recipe.classifiers
+            ):
+                # Stopping an addition, such as tuning, must not cost the verdict that stood before it.
+                self.history = self.history.with_latest(before)
+                self.change(classifiers=before.study.recipe.classifiers)
 
         self.jobs.cancel("score")
         self.jobs.start("run", cards, arrived, on_end=self._catch_up)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from PySide6.QtCore import QBuffer, QMarginsF, QObject, QSizeF, Signal
+from PySide6.QtCore import QBuffer, QMarginsF, QObject, Signal
 from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QWidget
 
@@ -61,7 +61,7 @@ class Exports(QObject):
 
     def reports(self) -> None:
         if (card := self.card) and (
-            parent := dialogs.folder_to_fill(self.window, "Where should the new folder of reports go?")
+            parent := dialogs.folder_to_fill(self.window, "Where should the new folder of CSV reports go?")
         ):
             folder, decimal = dated_folder(parent, card.study.draft.table.origin.name), places.decimal_mark()
             self._write(folder, lambda watch: report_files(card, folder, decimal), [])
@@ -88,7 +88,9 @@ class Exports(QObject):
             if chart is not None:
                 figures.append(Figure(chart.title, chart.caption, png(chart, titled=False, scale=2)))
             else:
-                self._write(path, lambda watch: {path: writer(report_page(card, figures))}, [])
+                self._write(
+                    path, lambda watch: {path: writer(report_page(card, figures, on_paper=suffix == ".pdf"))}, []
+                )
 
         self.document.jobs.start(
             f"figures {path}", lambda watch: (chart for chart in [*report_charts(card), None]), drawn
@@ -107,12 +109,11 @@ def _pdf_writer(html: str) -> Writer:
         pdf.setCreator("Tenfold")
         pdf.setResolution(96)
         pdf.setPageLayout(
-            QPageLayout(QPageSize(QPageSize.PageSizeId.A4), QPageLayout.Orientation.Portrait, QMarginsF(48, 44, 48, 44))
+            QPageLayout(QPageSize(QPageSize.PageSizeId.A4), QPageLayout.Orientation.Portrait, QMarginsF())
         )
         text = QTextDocument()
-        text.documentLayout().setPaintDevice(pdf)
         text.setHtml(html)
-        text.setPageSize(QSizeF(pdf.width(), pdf.height()))
+        # Without a page size of its own, the document gets margins and page numbers.
         text.print_(pdf)
         file.write(buffer.data().data())
 

@@ -56,6 +56,11 @@ class HelpWindow(QDialog):
     def _filter(self, wanted: str) -> None:
         for position, (term, text) in enumerate(glossary().items()):
             self.terms.setRowHidden(position, wanted.casefold() not in f"{term} {text}".casefold())
+        if found := [position for position in range(self.terms.count()) if not self.terms.isRowHidden(position)]:
+            self.terms.setCurrentRow(self.terms.currentRow() if self.terms.currentRow() in found else found[0])
+            self._explain(self.terms.currentItem().text())
+        else:
+            self.text.setPlainText("No entry has that word.")
 
 
 def show_topic(origin: QWidget, topic: str) -> None:

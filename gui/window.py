@@ -160,7 +160,8 @@ class Window(QMainWindow):
 
     def _announce(self, path: Path) -> None:
         folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
-        self._tell(f"Saved {path}", {"Show folder": lambda: QDesktopServices.openUrl(folder)})
+        actions: dict[str, Callable[[], object]] = {"Show folder": lambda: QDesktopServices.openUrl(folder)}
+        self._tell(f"Saved {path}", actions | ({"Also a PDF to read…": self.exports.pdf} if path.is_dir() else {}))
 
     def _offer_recovery(self) -> None:
         if orphan := self.recovery.orphan():

@@ -167,14 +167,14 @@ METRICS = {
             "precision",
             "Precision",
             "Alarms that are right",
-            "Of the rows predicted to be {case}, the share that really are.",
+            "Of the rows predicted to be {case}, the share that really are; also called positive predictive value.",
             partial(_class_score, "precision"),
         ),
         Metric(
             "recall",
             "Recall",
             "Cases found",
-            "Of the rows that really are {case}, the share that are found.",
+            "Of the rows that really are {case}, the share that are found; also called sensitivity.",
             partial(_class_score, "recall"),
         ),
         Metric(

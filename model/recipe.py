@@ -72,6 +72,10 @@ class Threshold(Frozen, frozen=True):
     rule: Literal["fixed", "dragged", "recall", "precision", "cost"]
     value: float
 
+    @property
+    def is_goal(self) -> bool:
+        return self.rule not in ("fixed", "dragged")
+
 
 class Recipe(Frozen, frozen=True):
     reading: Reading = Reading()

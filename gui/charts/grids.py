@@ -56,7 +56,9 @@ def differences(card: Scorecard) -> Matrix:
                 word = ("unclear", "better", "worse")[sign * side]
                 shades[row, column] = 0.4 * sign * side
                 texts[row][column] = (
-                    word if len(names) > 9 or np.isnan(pair.difference) else f"{word} {side * pair.difference:+.2f}"
+                    word
+                    if len(names) > 9 or np.isnan(pair.difference)
+                    else f"{word}\n{round(side * pair.difference, 2) + 0:+.2f}"
                 )
     return Matrix(
         title="Is the classifier on the left better than the one on top?",

@@ -28,6 +28,7 @@ COMPONENTS = -1
 
 class BoundaryView(View):
     name, awaited, needs_fits = "Boundary", "the decision boundaries", True
+    topic = "Decision boundary"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -58,7 +59,7 @@ class BoundaryView(View):
         for figure in self.figures:
             pair.addWidget(figure, 1)
         body = column(row(self.form_slot, self.keep, STRETCH), pair, self.readout, self.caption, spacing=4, grow=pair)
-        self.arrange(body, label("Across"), self.across, label("Up"), self.up, label("Beside"), self.beside)
+        self.arrange(body, label("Across"), self.across, label("Up"), self.up, label("Side by side with"), self.beside)
         document.changed.connect(self._mark)
 
     def _plane(self, card: Scorecard) -> Plane:
@@ -97,7 +98,7 @@ class BoundaryView(View):
 
     def work(self, card: Scorecard, name: str) -> Work:
         plane, study, pool = self._plane(card), card.study, self.document.pool
-        self.beside.offer({None: "nothing"} | {other: title(other) for other in card.predictions if other != name})
+        self.beside.offer({None: "no other"} | {other: title(other) for other in card.predictions if other != name})
         learners = {name: self._learner(card, name)}
         if self.beside.value:
             learners[self.beside.value] = analysed(card.result, self.beside.value, 0)
@@ -158,6 +159,8 @@ class BoundaryView(View):
             self.document.select_tested(found.study, found.model.rows[positions], "picked in the boundary plot")
 
     def _mark(self, topics: Topic) -> None:
+        if Topic.TABLE in topics:
+            self._features = self._formed_for = None
         for plot, chart in self._shown() if Topic.SELECTION in topics else ():
             plot.mark(
                 np.flatnonzero(np.isin(chart.boundary.model.rows, self.document.selected_in(chart.boundary.study)))

@@ -36,6 +36,7 @@ def _matrix_plot(document: Document) -> MatrixPlot:
 
 class LiveConfusionView(FigureView):
     awaited = "which classes get confused"
+    topic = "Confusion matrix"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, _matrix_plot(document), compact=True)
@@ -46,6 +47,7 @@ class LiveConfusionView(FigureView):
 
 class ConfusionView(View):
     name, awaited = "Confusion", "which classes get confused"
+    topic = "Confusion matrix"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

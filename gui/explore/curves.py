@@ -44,6 +44,7 @@ class _ThresholdView(View):
 
 class RocView(_ThresholdView):
     name, awaited = "ROC curve", "the ROC curves"
+    topic = "ROC curve"
     extras = _EXTRAS | {"band": "the spread of the folds"}
 
     def work(self, card: Scorecard, name: str) -> Work:
@@ -53,6 +54,7 @@ class RocView(_ThresholdView):
 
 class PrecisionRecallView(_ThresholdView):
     name, awaited = "Precision and recall", "precision against recall"
+    topic = "Threshold"
     extras = _EXTRAS | {"threshold": "both against the threshold"}
 
     def work(self, card: Scorecard, name: str) -> Work:
@@ -66,6 +68,7 @@ class LiveRocView(FigureView):
     """Beside the leaderboard, which serves as its legend."""
 
     awaited = "the ROC curves, drawn fold by fold,"
+    topic = "ROC curve"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, LinesPlot(), compact=True)
@@ -86,6 +89,7 @@ class LiveRocView(FigureView):
 
 class CalibrationView(FigureView):
     name, awaited = "Calibration", "whether the probabilities can be believed"
+    topic = "Calibration"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, LinesPlot())
@@ -96,6 +100,7 @@ class CalibrationView(FigureView):
 
 class GainView(FigureView):
     name, awaited = "Gain", "how quickly a ranking finds the cases"
+    topic = "Gain"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, LinesPlot())

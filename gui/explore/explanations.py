@@ -31,6 +31,7 @@ def _able(card: Scorecard, name: str, shows: str) -> str:
 
 class ImportanceView(FigureView):
     name, awaited, needs_fits = "Important columns", "which columns matter", True
+    topic = "Importance"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, BarsPlot())
@@ -42,6 +43,7 @@ class ImportanceView(FigureView):
 
 class EffectView(View):
     name, awaited, needs_fits = "Effect of a column", "how a column moves the answer", True
+    topic = "Importance"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -69,6 +71,7 @@ class EffectView(View):
 
 class WeightsView(View):
     name, awaited, needs_fits = "Weights", "a linear model's weights", True
+    topic = "Odds ratio"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -90,6 +93,7 @@ class WeightsView(View):
 
 class TreeView(View):
     name, awaited, needs_fits = "Tree and rules", "the decision tree", True
+    topic = "Decision tree"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -119,6 +123,7 @@ class TreeView(View):
 
 class RowView(FigureView):
     name, awaited, needs_fits = "Why this row", "why one row got its answer", True
+    topic = "Importance"
 
     def __init__(self, document: Document) -> None:
         number = Number(

@@ -15,10 +15,10 @@ from model.evaluate.scorecard import Scorecard
 
 class GapView(FigureView):
     name, awaited, needs_classifier = "Training against test", "which classifiers overfit", False
+    topic = "Overfitting"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, BarsPlot())
-        self.setProperty("topic", "Overfitting")
 
     def work(self, card: Scorecard, name: str) -> Work:
         return lambda watch: insight.gaps(card)
@@ -26,10 +26,10 @@ class GapView(FigureView):
 
 class LearningCurveView(FigureView):
     name, awaited, needs_fits = "Learning curve", "whether more rows would help", True
+    topic = "Overfitting"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, LinesPlot())
-        self.setProperty("topic", "Overfitting")
 
     def work(self, card: Scorecard, name: str) -> Work:
         curve = self.kept(card, name, None, partial(overfitting.learning_curve, card.result, name))
@@ -37,7 +37,8 @@ class LearningCurveView(FigureView):
 
 
 class SettingCurveView(FigureView):
-    name, awaited, needs_fits = "One setting", "what a setting does", True
+    name, awaited, needs_fits = "Vary a setting", "what a setting does", True
+    topic = "Overfitting"
 
     def __init__(self, document: Document) -> None:
         setting = Picker("Setting to vary", letters=20)

@@ -90,7 +90,7 @@ class ThresholdPanel(QWidget):
             if threshold
             else "Drag the dot along the curve to trade misses against false alarms."
         )
-        if threshold and thresholds.is_goal(threshold):
+        if threshold and threshold.is_goal and predictions.threshold is not None:
             remark += f" For new rows it is {predictions.threshold:.3g}."
         self.remark.setText(remark)
         for key, shown in self.scores.items():
@@ -136,4 +136,6 @@ class ThresholdPanel(QWidget):
 
     def _set(self, threshold: Threshold | None) -> None:
         if self.predictions and self.predictions.study.recipe.target == self.document.recipe.target:
+            # The ranking may change with the threshold, and the curve under the hand must not.
+            self.document.set_focus(self.predictions.name)
             self.document.change(threshold=threshold)

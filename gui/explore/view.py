@@ -22,11 +22,13 @@ class View(ComputedPanel):
     watches = Topic.CARD | Topic.FOCUS | Topic.THEME
     name = ""
     awaited = "the results"  # What would fill it.
+    topic = ""  # Its term in the glossary.
     needs_fits = False
     needs_classifier = True
 
     def arrange(self, body: Item, *controls: Item) -> None:
         self.set_body(column(body))
+        self.setProperty("topic", self.topic)
         self.controls = framed(row(*controls, STRETCH))
         self.setLayout(column(self.controls, self.stack, grow=self.stack))
         self.controls.setVisible(bool(controls))

@@ -40,7 +40,7 @@ class Page(Panel):
         super().__init__(document)
         self.classifier, self.list = Picker("Classifier to explore"), side_list("Views", VIEWS, 6)
         self.stack, self._built = QStackedWidget(), dict[str, View]()
-        self.list.currentTextChanged.connect(lambda name: self.stack.setCurrentWidget(self.view(name)))
+        self.list.currentTextChanged.connect(self._switch)
         self.classifier.picked.connect(document.set_focus)
         side = framed(column(label("Classifier", "heading"), self.classifier, self.list, spacing=6))
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("Training against test") + 50)
@@ -53,6 +53,10 @@ class Page(Panel):
             self._built[name] = VIEWS[name](self.document)
             self.stack.addWidget(self._built[name])
         return self._built[name]
+
+    def _switch(self, name: str) -> None:
+        self.stack.setCurrentWidget(self.view(name))
+        self.setProperty("topic", VIEWS[name].topic)
 
     def show_view(self, name: str) -> None:
         self.list.setCurrentRow(list(VIEWS).index(name))

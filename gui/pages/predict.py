@@ -19,7 +19,7 @@ from model.data.read import read_pasted, read_table
 from model.data.table import Table
 from model.errors import InputError
 from model.evaluate import thresholds
-from model.evaluate.new_rows import Classified, classify
+from model.evaluate.new_rows import Classified, as_tested, classify
 from model.export.delimited import csv_writer
 from model.learn.catalogue import title
 from model.recipe import Reading
@@ -37,12 +37,14 @@ class Page(ComputedPanel):
         self.classified: Classified | None = None
         self._read_by: tuple[Reader, Reading] | None = None
         self._typed: dict[str, str] = {}
+        self._wants_own_rows, self._ranked_by = False, ""
         self.classifier = Picker("Classifier for new rows", "It learns from all rows of your table first.", 22)
         self.classifier.picked.connect(lambda name: document.change(chosen=name))
         self.inputs = [
             button("Open new rows…", self._choose),
             button("Paste", self.paste, tip="Use rows that you copied in a spreadsheet, with their column names"),
             button("Type one case…", self._ask_case),
+            button("Rank this table's rows", self._rank, tip="Each row's answer from the comparison, likeliest first"),
         ]
         self.heading, self.remarks = label(style="heading", wrap=True), label(style="quiet", wrap=True)
         self.save, self.options = (
@@ -71,6 +73,7 @@ class Page(ComputedPanel):
     def _forget(self, topics: Topic) -> None:
         if Topic.TABLE in topics:
             self.new_rows, self.classified, self._read_by, self._typed = None, None, None, {}
+            self._wants_own_rows = False
             self.refresh()
 
     def refresh(self) -> None:
@@ -82,11 +85,15 @@ class Page(ComputedPanel):
         if card is None or not ready:
             self.give_up("Once a comparison has finished, its best classifier can classify new rows here.")
             return
+        wanted = quoted(card.study.dataset.class_names[card.study.of_interest])
+        self.order.offer({False: "In the order of the file", True: f"Most likely {wanted} first"})
         self.classifier.offer(
             {rival.name: title(rival.name) + " (best)" * (rival.name == card.best) for rival in card.rivals},
             card.chosen,
         )
-        if table is None:
+        if self._wants_own_rows:
+            self.compute(lambda watch: as_tested(card, card.chosen or ""), self._display)
+        elif table is None:
             self.give_up(
                 "Open, paste or drop a table of new rows, or type one case.\nIt needs the columns that the "
                 "classifiers use, in any order."
@@ -109,23 +116,27 @@ class Page(ComputedPanel):
             )
         self.heading.setText(heading)
         wanted = study.dataset.class_names[study.of_interest]
+        self._ranked_by = f"p_{wanted}"
         remarks = [thresholds.described(study.recipe.threshold, wanted)] if study.recipe.threshold else []
         self.remarks.setText(" ".join(remarks + classified.remarks[:MOST_REMARKS]))
         self.remarks.setVisible(bool(self.remarks.text()))
-        self.order.offer({"": "In the order of the file", f"p_{wanted}": f"Most likely {quoted(wanted)} first"})
         # The answer comes first on screen, where the file's own columns could push it out of sight.
         first = np.arange(own, frame.shape[1])
+        shown = frame.iloc[
+            :, [*first[-1:], *first[:-1], *range(own)] if frame["warning"].any() else [*first[:-1], *range(own)]
+        ]
+        chances = {f"p_{label}": f"Chance of {label}" for label in study.dataset.class_names}
         self.rows.present(
-            frame.iloc[
-                :, [*first[-1:], *first[:-1], *range(own)] if frame["warning"].any() else [*first[:-1], *range(own)]
-            ]
+            shown.round(dict.fromkeys(chances, 3)).rename(
+                columns=chances | {"predicted": "Answer", "warning": "Warning"}
+            )
         )
         self.matching.present(classified.matching)
         self._sort()
 
     def _sort(self) -> None:
         if self.classified is not None:
-            frame, by = self.classified.frame, self.order.value
+            frame, by = self.classified.frame, self._ranked_by if self.order.value else None
             self.rows.grid.reorder(np.argsort(-frame[by].to_numpy(), kind="stable") if by else np.arange(len(frame)))
 
     def _choose(self) -> None:
@@ -153,6 +164,12 @@ class Page(ComputedPanel):
 
     def _take(self, reader: Reader | None, table: Table, reading: Reading) -> None:
         self.new_rows, self._read_by = table, (reader, reading) if reader else None
+        self._wants_own_rows = False
+        self.refresh()
+
+    def _rank(self) -> None:
+        self._wants_own_rows, self._read_by = True, None
+        self.order.setCurrentIndex(1)
         self.refresh()
 
     def _ask_case(self) -> None:

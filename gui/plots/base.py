@@ -40,6 +40,7 @@ class Plot(pg.GraphicsView):
         super().__init__()
         self.chart: Chart | None = None
         self.paper: Theme | None = None  # The colours for a picture, whatever the window's are.
+        self.density: float | None = None  # And its pixels to a point.
         self.setRenderHint(QPainter.RenderHint.TextAntialiasing)
         self.setMinimumSize(160, 130)
         named(self, "Plot")
@@ -162,7 +163,7 @@ class AxesPlot(Plot):
             axis = self.axes.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setZValue(-1_000)
-            axis.setPen(self.theme.faint)
+            axis.setPen(self.pen("faint"))
             axis.setTextPen(self.theme.muted)
             axis.setTicks(None)
             axis.setStyle(
@@ -170,7 +171,7 @@ class AxesPlot(Plot):
             )
             axis.setTickDensity(1.3)
             axis.setLabel(html.escape(shortened(text, 70)) or None, color=self.theme.muted)
-        self.axes.showGrid(grid, grid, 0.25)
+        self.axes.showGrid(grid, grid, 0.3)
         more = [Key(f"and {len(keys) - self.MOST_KEYS + 1} more", "surface")] if len(keys) > self.MOST_KEYS else []
         self.legend_keys = keys[: self.MOST_KEYS - len(more)] + more
         columns = -(-len(self.legend_keys) // self.MOST_KEYS_HIGH)
@@ -190,7 +191,7 @@ class AxesPlot(Plot):
                 painter.save()
                 painter.translate(middle)
                 brush = pg.mkBrush(None if key.hollow else colour)
-                pg.graphicsItems.ScatterPlotItem.drawSymbol(painter, key.symbol, 10, pg.mkPen(colour), brush)
+                pg.graphicsItems.ScatterPlotItem.drawSymbol(painter, key.symbol, 10, self.pen(key.tint), brush)
                 painter.restore()
             else:
                 painter.setPen(self.pen(key.tint, 2.5, key.dashed))
@@ -201,8 +202,11 @@ class AxesPlot(Plot):
             )
 
     def pen(self, tint: Tint, width: float = 1, dashed: bool = False, alpha: float = 1) -> pg.QtGui.QPen:
+        """Its width is in the device's pixels, so it grows with their density."""
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        return pg.mkPen(self.theme.colour(tint, alpha), width=width, style=style)
+        return pg.mkPen(
+            self.theme.colour(tint, alpha), width=width * (self.density or self.devicePixelRatioF()), style=style
+        )
 
     def cached(self, item: QGraphicsWidget) -> None:
         """Adds an item that is slow to paint, so that moving something over it does not repaint it."""

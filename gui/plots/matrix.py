@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from gui.plots.base import Align, Canvas, Chart, Plot, small_font, text_width, write
 
-MOST_WRITTEN = 40
+LOWEST_WRITTEN_CELL = 11
 _ARROWS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 
 
@@ -77,9 +77,9 @@ class MatrixPlot(Plot):
             colour = self.theme.colour("accent" if shade > 0 else "contrast", 0.08 + 0.92 * min(1, abs(shade)))
             painter.fillRect(self.cell_area(row, column, cells).adjusted(gap, gap, -gap, -gap), colour)
         light, dark = self.theme.colour("on_accent"), self.theme.colour("text")
-        for row, texts in enumerate(chart.texts if len(chart.rows) <= MOST_WRITTEN else ()):
+        for row, texts in enumerate(chart.texts if first.height() >= LOWEST_WRITTEN_CELL else ()):
             for column, text in enumerate(texts):
-                if text and painter.fontMetrics().horizontalAdvance(text) <= first.width():
+                if text and painter.fontMetrics().size(0, text).width() <= first.width():
                     painter.setPen(light if abs(chart.shades[row, column]) > 0.62 else dark)
                     painter.drawText(self.cell_area(row, column, cells), Align.AlignCenter, text)
         self._paint_labels(painter, area, cells, upright)

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QApplication
 from gui import theme
 from gui.plots.base import Chart, write
 
-WIDTH, HEIGHT, TITLE_HEIGHT = 810, 540, 34
+WIDTH, HEIGHT, TITLE_HEIGHT = 750, 500, 34
 
 
 def _paint(chart: Chart, device: QPaintDevice, titled: bool) -> None:
     top = TITLE_HEIGHT * titled
     plot = chart.new_plot()
-    plot.paper = theme.LIGHT
+    plot.paper, plot.density = theme.LIGHT, device.devicePixelRatioF()
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.setStyleSheet("border: none")
     plot.resize(WIDTH, HEIGHT - top)
@@ -44,7 +44,6 @@ def _paint(chart: Chart, device: QPaintDevice, titled: bool) -> None:
 
 def image(chart: Chart, titled: bool = True, scale: int = 3) -> QImage:
     made = QImage(WIDTH * scale, HEIGHT * scale, QImage.Format.Format_RGB32)
-    # As a dense screen, not as a zoom, so that lines keep their weight.
     made.setDevicePixelRatio(scale)
     _paint(chart, made, titled)
     return made

@@ -62,7 +62,8 @@ class Column:
     def distinct(self) -> int:
         if self.labels is not None:
             return len(self.labels)
-        return len(pd.unique(self.values)) - bool(self.missing_count)
+        ordered = np.sort(self.values)[: len(self) - self.missing_count]
+        return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))
 
     def codes(self, rows: np.ndarray) -> np.ndarray:
         """Equal values get equal codes, counted from 0; a missing one gets -1."""

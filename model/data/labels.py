@@ -59,6 +59,10 @@ def stray_spellings(counts: dict[str, int]) -> dict[str, str]:
         for other in others:
             if counts[other] <= 0.2 * counts[common] or (is_word and _plainly_cased(other) and _plainly_cased(common)):
                 strays[other] = common
+    words = {match_key(label): label for label in counts if label not in strays}
+    for pair in (("yes", "no"), ("true", "false")):
+        for word in pair if words.keys() >= set(pair) else ():
+            strays |= dict.fromkeys(alike[word[0]], words[word])
     return strays
 
 
@@ -86,4 +90,5 @@ def guess_positive(classes: Sequence[str], counts: Sequence[int]) -> int:
         for index, key in enumerate(keys):
             if key in NO - {"f", "n"} or key.endswith("negative"):
                 return 1 - index
-    return min(reversed(range(len(classes))), key=lambda index: counts[index])
+    # Among several, a class of a few rows would give curves that show nothing.
+    return min(reversed(range(len(classes))), key=lambda index: (len(keys) > 2 and counts[index] < 10, counts[index]))

@@ -63,7 +63,7 @@ def typed_case(values: dict[str, str], like: Table, decimal: str) -> Table:
     table = Table.from_cells(cells, Reading(), Watch(), replace(like, style=like.style.but(decimal=decimal)))
     for column in table.columns:
         if len(column.unreadable):
-            raise InputError(f"{quoted(column.name)} needs a {column.kind}, and {quoted(values[column.name])} is none.")
+            raise InputError(f"{quoted(column.name)} needs a {column.kind}, not {quoted(values[column.name])}.")
     return table
 
 

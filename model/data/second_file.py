@@ -3,7 +3,7 @@
 import numpy as np
 
 from model.data.check import notes, signs
-from model.data.check.copies import row_patterns
+from model.data.check.copies import repeated_rows
 from model.data.check.finding import Finding
 from model.data.check.review import Review
 from model.data.column import Column
@@ -49,9 +49,8 @@ def with_test_rows(
     names = (*dataset.class_names, *new)
     classes = np.array([*(names.index(level) if level in names else -1 for level in labels.levels), -1])[labels.values]
     rows = np.flatnonzero(classes >= 0)
-    values = np.concatenate([dataset.values, feature_values([matching.columns[name] for name in features], rows)])
-    patterns, known = row_patterns(list(values.T)), len(dataset)
-    shared = {"repeat a row of": np.isin(patterns[known:], patterns[:known])}
+    values = feature_values([matching.columns[name] for name in features], rows)
+    shared = {"repeat a row of": repeated_rows(dataset.values, values)}
     groups = None
     if dataset.groups is not None:
         own = np.arange(len(rows))
@@ -59,18 +58,17 @@ def with_test_rows(
             subjects, by_stem = matching.columns[group[0]], signs.is_identifier(table[group[0]])
             theirs, ours = (_subjects(column, by_stem) for column in (subjects, table[group[0]]))
             own = np.where(np.isnan(theirs[rows]), -1 - own, theirs[rows])
-            shared["come from subjects in"] = np.isin(theirs[rows], ours)
+            shared["come from subjects in"] = int(np.isin(theirs[rows], ours).sum())
         groups = np.concatenate([dataset.groups, dataset.groups.max() + 1 + np.unique(own, return_inverse=True)[1]])
-    # Where the table itself is full of coincidences, so is the overlap.
-    expected = 1 - len(np.unique(patterns[:known])) / known
     for how, overlap in shared.items():
-        if overlap.mean() > 0.01 + 3 * expected:
+        if overlap:
             message = (
-                f"{counted(int(overlap.sum()), 'row')} of {test.origin.name} {how} the training table, so the scores "
+                f"{counted(overlap, 'row')} of {test.origin.name} {how} the training table, so the scores "
                 "may be better than they would be on new cases."
             )
             findings.insert(0, Finding("test_overlap", "warning", "", "kept", message))
     classes = np.concatenate([dataset.classes, classes[rows]]).astype(np.int32)
+    values = np.concatenate([dataset.values, values])
     return Dataset(dataset.features, values, classes, names, np.concatenate([dataset.rows, rows]), groups)
 
 

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from model.data.cells import Cells, Origin, name_key, unique_names
+from model.data.cells import Cells, Origin, Texts, name_key, unique_names
 from model.data.column import Column, Style
 from model.data.kinds import find_style, read_column
+from model.data.threads import column_map
 from model.errors import InputError
 from model.recipe import Reading
 from model.watch import Watch
@@ -29,11 +30,16 @@ class Table:
         """`like` is the table that this one accompanies, whose kinds its columns take."""
         style = find_style(cells.columns, reading, cells.origin.separator, like.style if like else None)
         kinds = {name_key(column.name): column.kind for column in like.columns} if like else {}
-        columns: list[Column] = []
-        for name, texts in zip(cells.names, cells.columns, strict=True):
-            watch.step(0.5 + 0.5 * len(columns) / len(cells.names), f"Reading the columns of {cells.origin.name}")
+
+        def read(name_and_texts: tuple[str, Texts]) -> Column:
+            name, texts = name_and_texts
             kind = kinds.get(name_key(name)) or cells.origin.kinds.get(name)
-            columns.append(read_column(name, texts, style, None if kind == "empty" else kind))
+            return read_column(name, texts, style, None if kind == "empty" else kind)
+
+        columns: list[Column] = []
+        for column in column_map(read, zip(cells.names, cells.columns, strict=True), len(cells.columns[0])):
+            watch.step(0.5 + 0.5 * len(columns) / len(cells.names), f"Reading the columns of {cells.origin.name}")
+            columns.append(column)
         return cls(cells.origin, style, tuple(columns))
 
     def __len__(self) -> int:

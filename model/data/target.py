@@ -46,7 +46,21 @@ def guess_target(table: Table) -> str:
         if role == "target":
             return name
     last = len(table.columns) - 1
-    return table.columns[max((at for at in range(last + 1) if at < 300 or at > last - 50), key=merit)].name
+    best = table.columns[max((at for at in range(last + 1) if at < 300 or at > last - 50), key=merit)]
+    return (
+        best.name
+        if best.has_levels
+        else next((own.name for own in table.columns[:300] if _spells_out(own, best)), best.name)
+    )
+
+
+def _spells_out(words: Column, codes: Column) -> bool:
+    """Whether one column has names for the other's three or more codes."""
+    if words.kind != "category" or not 2 < words.distinct == codes.distinct:
+        return False
+    return (
+        len(np.unique(np.column_stack([words.values, np.nan_to_num(codes.values)])[:5_000], axis=0)) == words.distinct
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,6 +53,7 @@ class Vote:
     points: np.ndarray
     classes: np.ndarray
     shares: np.ndarray  # For every class of the dataset.
+    smoothed: np.ndarray  # As the classifier gives them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,9 @@ class Boundary:
             weights = weights * training.weights[nearest]
         classes = model.classes[training.classes[nearest]]
         shares = np.bincount(classes, weights / weights.sum(), self.study.dataset.class_count)
-        return Vote(training.matrix[nearest, :2] * model.scale + model.centre, classes, shares)
+        smoothed = np.zeros_like(shares)
+        smoothed[model.classes] = training.smoothed(shares[model.classes], len(nearest))
+        return Vote(training.matrix[nearest, :2] * model.scale + model.centre, classes, shares, smoothed)
 
     def linear_scores(self) -> dict[int, tuple[float, float, float]]:
         """For each class, the weights of x and y in their own units, and the constant. The highest sum wins."""
@@ -105,14 +108,18 @@ class Boundary:
         """What decides at this place, in a sentence."""
         names = self.study.dataset.class_names
         if vote := self.vote(x, y):
-            counts, order = np.bincount(vote.classes, minlength=len(names)), np.argsort(-vote.shares, kind="stable")
+            counts, order = np.bincount(vote.classes, minlength=len(names)), np.argsort(-vote.smoothed, kind="stable")
+            is_tied = np.ptp(vote.shares[order[:2]]) < 1e-3
+            tie = ": a tie goes to the larger class, then to the nearer row" * bool(is_tied)
             weighted = self.model.settings["voting"] == "distance" or self.study.recipe.class_weights
             parts = [
                 f"{counts[at]} {quoted(names[at])}" + f" ({vote.shares[at]:.0%} of the weight)" * weighted
                 for at in order
                 if counts[at]
             ]
-            return f"The {len(vote.classes)} nearest: {listed(parts, 5)}. The vote goes to {quoted(names[order[0]])}."
+            return (
+                f"The {len(vote.classes)} nearest: {listed(parts, 5)}. The vote goes to {quoted(names[order[0]])}{tie}."
+            )
         if lines := self.linear_scores():
             sums = {at: a * x + b * y + c for at, (a, b, c) in lines.items()}
             parts = [

@@ -6,7 +6,9 @@ from model.experiment.study import Study
 from model.learn.catalogue import CATALOGUE, title
 from model.learn.tuning import INNER_FOLDS
 from model.recipe import BASELINE
-from model.words import counted, listed, quoted
+from model.words import counted, listed, number_label, quoted
+
+MOST_DATA_SENTENCES = 20
 
 
 def scheme_name(study: Study) -> str:
@@ -37,6 +39,12 @@ def _data(study: Study) -> list[str]:
     ]
     if left_out := len(study.draft.table) - len(target.rows):
         sentences.append(f"We excluded {counted(left_out, 'row')}, for a missing value or by choice.")
+    for name, edit in study.recipe.columns.items():
+        changes = [f"renamed {listed((f'{old} as {new}' for old, new in edit.renames), 8)}"] * bool(edit.renames)
+        changes += [f"took {listed(edit.missing)} as missing"] * bool(edit.missing)
+        changes += [f"cut the values at {listed(map(number_label, edit.cuts), 20)}"] * bool(edit.cuts)
+        if changes and len(sentences) < MOST_DATA_SENTENCES:
+            sentences.append(f"In {quoted(name)}, we {listed(changes)}.")
     if ignored := review.named("ignored"):
         sentences.append(f"We did not use {listed(map(quoted, ignored), 10)}.")
     return sentences

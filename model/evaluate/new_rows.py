@@ -8,6 +8,7 @@ import pandas as pd
 
 from model import metrics
 from model.data.cells import unique_names
+from model.data.check.copies import repeated_rows
 from model.data.encode import feature_values, refuse_doubts
 from model.data.matching import Matching, match_columns
 from model.data.table import Table
@@ -51,20 +52,50 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
     if threshold is not None and study.positive is not None:
         predicted = np.where(probabilities[:, study.positive] >= threshold, study.positive, 1 - study.positive)
     warnings = _warnings(card, matching, values)
-    added = {"predicted": pd.Categorical.from_codes(predicted, dataset.class_names)}
-    added |= {f"p_{label}": own for label, own in zip(dataset.class_names, probabilities.T, strict=True)}
-    added["warning"] = warnings
-    names = unique_names([*added, *table.names])[len(added) :]
-    own_columns = {label: column.cells.to_pandas() for label, column in zip(names, table.columns, strict=True)}
     remarks = [*table.origin.notes, *(finding.message for finding in matching.findings)]
-    if marked := int(np.count_nonzero(warnings)):
-        remarks.append(
-            f"{counted(marked, 'row')} unlike the training rows {'is' if marked == 1 else 'are'} marked under "
-            '"warning".'
-        )
+    if len(table) == 1 and warnings[0]:
+        remarks.insert(0, f"Treat this answer with care: {warnings[0]}.")
+    elif marked := int(np.count_nonzero(warnings)):
+        remarks.append(f'The column "warning" marks {counted(marked, "row")} unlike the training rows.')
     scores, sentence = _scored(card, matching, predicted, probabilities)
-    remarks = [*filter(None, [sentence, _drift(card, name, pool, watch)]), *remarks]
-    return Classified(table, name, pd.DataFrame(own_columns | added), _matched(card, table, matching), scores, remarks)
+    remarks = [*filter(None, [_already_seen(card, values), sentence, _drift(card, name, pool, watch)]), *remarks]
+    frame = _beside(table, np.arange(len(table)), dataset.class_names, predicted, probabilities).assign(
+        warning=warnings
+    )
+    return Classified(table, name, frame, _matched(card, table, matching), scores, remarks)
+
+
+def as_tested(card: Scorecard, name: str) -> Classified:
+    """The table's own rows, each with the answer of the model that had not seen it."""
+    study, own = card.study, card.predictions[name]
+    first = np.unique(own.rows, return_index=True)[1]
+    table, rows = study.tested_table, study.dataset.rows[own.rows[first]]
+    frame = _beside(table, rows, study.dataset.class_names, own.predicted[first], own.probabilities[first])
+    remarks = ["Each row was classified by a model that had not learned from it."]
+    if len(rows) < len(table):
+        remarks.append(
+            f"The other {counted(len(table) - len(rows), 'row')} of the table were not tested, and are not listed."
+        )
+    return Classified(table, name, frame.assign(warning=""), pd.DataFrame(), own.scores, remarks)
+
+
+def _beside(
+    table: Table, rows: np.ndarray, classes: tuple[str, ...], predicted: np.ndarray, probabilities: np.ndarray
+) -> pd.DataFrame:
+    added = {"predicted": pd.Categorical.from_codes(predicted, classes)}
+    added |= {f"p_{label}": own for label, own in zip(classes, probabilities.T, strict=True)}
+    names = unique_names([*added, "warning", *table.names])[len(added) + 1 :]
+    return pd.concat([table.frame(rows, np.arange(len(names))).set_axis(names, axis=1), pd.DataFrame(added)], axis=1)
+
+
+def _already_seen(card: Scorecard, values: np.ndarray) -> str:
+    known = card.study.dataset.values[card.study.bench.train_rows(ALL_ROWS)]
+    if not (repeated := repeated_rows(known, values)) or 2 * repeated < len(values):
+        return ""
+    return (
+        f"The classifier has learned from {repeated:,} of these very rows, so its answers and scores for them are "
+        "too good. The comparison's own predictions are fair to them."
+    )
 
 
 def _warnings(card: Scorecard, matching: Matching, values: np.ndarray) -> np.ndarray:
@@ -82,7 +113,7 @@ def _warnings(card: Scorecard, matching: Matching, values: np.ndarray) -> np.nda
             low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
             far = np.abs(values[:, index] - (low + high) / 2) > (0.5 + FAR_OUTSIDE) * (high - low)
             mark(far, f"{feature.name} is far outside the known range")
-    mark(np.isnan(values).all(1), "all values are missing")
+    mark(2 * np.isnan(values).sum(1) > values.shape[1], "most values are missing")
     return warnings
 
 

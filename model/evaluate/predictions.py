@@ -9,6 +9,7 @@ from model.evaluate import thresholds
 from model.evaluate.curves import Sweep
 from model.experiment.result import Result
 from model.metrics import METRICS, Metric
+from model.recipe import BASELINE, Threshold
 
 
 class Predictions:
@@ -43,9 +44,15 @@ class Predictions:
         """Whether the folds are several, and large enough for their scores to vary meaningfully."""
         return len(self.folds) > 1 and self.study.folds.scheme != "loo"
 
+    @property
+    def _rule(self) -> Threshold | None:
+        """The baseline gives all rows one probability, so it has no threshold to seek."""
+        rule = self.study.recipe.threshold
+        return None if rule and self.name == BASELINE and rule.is_goal else rule
+
     @cached_property
     def predicted(self) -> np.ndarray:
-        threshold = self.study.recipe.threshold
+        threshold = self._rule
         if threshold is None or self.positive is None:
             return self.probabilities.argmax(1)
         scores, parts = self.probabilities[:, self.positive], self.parts if self.has_fold_scores else self.units % 10
@@ -57,7 +64,7 @@ class Predictions:
     @cached_property
     def threshold(self) -> float | None:
         """The one for new rows, chosen on all predictions."""
-        threshold = self.study.recipe.threshold
+        threshold = self._rule
         if threshold is None or self.positive is None:
             return None
         return thresholds.meeting(threshold, self.actual == self.positive, self.probabilities[:, self.positive])

@@ -85,7 +85,11 @@ class Scorecard:
         train, test = predictions.mean("train_accuracy"), predictions.plain_accuracy
         if train - test < LARGE_GAP or name == BASELINE:
             return ""
-        return f"Overfits: right on {percent(train)} of the rows that it learned from, but {percent(test)} of new ones."
+        usual = " (without your threshold)" * (self.study.recipe.threshold is not None)
+        return (
+            f"Overfits: right on {percent(train)} of the rows that it learned from, "
+            f"but {percent(test)} of new ones{usual}."
+        )
 
     def tuned_settings(self, name: str) -> str:
         """The most often chosen value of each setting, and how much the folds agree."""

@@ -7,13 +7,9 @@ from model.recipe import Threshold
 from model.words import percent
 
 
-def is_goal(threshold: Threshold) -> bool:
-    return threshold.rule not in ("fixed", "dragged")
-
-
 def meeting(goal: Threshold, is_case: np.ndarray, scores: np.ndarray) -> float:
     """A precision that no threshold reaches gives the highest one that there is."""
-    if not is_goal(goal):
+    if not goal.is_goal:
         return goal.value
     sweep = Sweep.of(is_case, scores)
     if not sweep.is_defined:
@@ -31,7 +27,7 @@ def from_other_parts(
     goal: Threshold, is_case: np.ndarray, scores: np.ndarray, parts: np.ndarray, repeats: np.ndarray
 ) -> np.ndarray:
     """For each prediction, the threshold that the other parts of its repeat choose."""
-    if not is_goal(goal):
+    if not goal.is_goal:
         return np.full(len(scores), goal.value)
     thresholds = np.full(len(scores), 0.5)
     for part in np.unique(parts):
@@ -49,8 +45,8 @@ def described(threshold: Threshold, positive: str) -> str:
     if threshold.rule == "dragged":
         return f"{start} a probability of {threshold.value:.3g}, chosen on these results, which flatters them a little."
     goal = {
-        "recall": f"find {percent(min(threshold.value, 1))} of them",
-        "precision": f"be right in {percent(min(threshold.value, 1))} of the alarms",
-        "cost": f"cost least when a miss costs {threshold.value:g} times as much as a false alarm",
+        "recall": f"to find {percent(min(threshold.value, 1))} of the cases",
+        "precision": f"so that {percent(min(threshold.value, 1))} of the alarms are right",
+        "cost": f"for the lowest cost, a miss counting as {threshold.value:g} false alarms",
     }[threshold.rule]
-    return f"{start} the probability that should {goal}, chosen on other rows than it is scored on."
+    return f'The threshold for "{positive}" is set {goal}. Each row is scored by a threshold that other rows chose.'

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from model.evaluate import thresholds
 from model.evaluate.scorecard import Scorecard, simplicity
 from model.learn.catalogue import entry_of, in_sentence
 from model.learn.classifier import CLARITIES
@@ -32,7 +31,7 @@ def verdict(card: Scorecard) -> str:
         )
     if card.beats_guessing:
         sentences = [_against_guessing(card), _expectation(card, card.best), _rivals(card, card.best)]
-        sentences.append(_few_test_rows(card) or _weakest_class(card, card.best))
+        sentences.append(_few_test_rows(card) or _at_threshold(card, card.best) or _weakest_class(card, card.best))
     else:
         sentences = ["No classifier could be shown to do better than guessing.", _guessing(card)]
         sentences += [_could_still_be(card, card.best), _few_test_rows(card)]
@@ -65,22 +64,26 @@ def _majority(card: Scorecard) -> tuple[str, float]:
 def _against_guessing(card: Scorecard) -> str:
     winners, rivals = len(card.beats_guessing), len(card.rivals)
     if rivals == 1 or winners == 1:
-        who = f"{capitalised(in_sentence(card.beats_guessing[0]))} does"
+        who = f"{capitalised(in_sentence(card.beats_guessing[0]))} tells"
     else:
         who = (
             ("Both" if rivals == 2 else f"All {spelled(rivals)}")
             if winners == rivals
             else f"{spelled(winners).capitalize()} of the {spelled(rivals)}"
         )
-        who += " classifiers do"
+        who += " classifiers tell"
     answer, share = _majority(card)
-    return f"{who} better than guessing; always answering {answer} gets {percent(share)} of the rows right."
+    return (
+        f"{who} the classes apart better than guessing; "
+        f"always answering {answer} gets {percent(share)} of the rows right."
+    )
 
 
 def _expectation(card: Scorecard, best: str) -> str:
     scores, metric = card.predictions[best].scores, card.metric
     shift = card.corrected_score - scores[metric.key]
-    lead = f"{capitalised(in_sentence(best))} scored best: expect it" if len(card.rivals) > 1 else "Expect it"
+    luck = "allowing for the luck of coming first, " * bool(abs(shift) >= 0.005)
+    lead = f"{capitalised(in_sentence(best))} scored best: {luck}expect it" if len(card.rivals) > 1 else "Expect it"
     if metric.key == "accuracy":
         text = f"{lead} to get {_about(card.corrected_score)} new rows right "
         text += f"(likely {_range(card, best, 'accuracy', shift)})"
@@ -132,6 +135,22 @@ def _rivals(card: Scorecard, best: str) -> str:
     )
 
 
+def _at_threshold(card: Scorecard, best: str) -> str:
+    threshold, positive = card.study.recipe.threshold, card.study.positive
+    if threshold is None or positive is None:
+        return ""
+    confusion, name = card.predictions[best].confusion.round().astype(int), card.study.dataset.class_names[positive]
+    (found, alarms), (cases, others) = (
+        confusion[[positive, 1 - positive], positive],
+        confusion.sum(1)[[positive, 1 - positive]],
+    )
+    flattered = " (a little flattered, since the threshold was chosen on these results)" * (threshold.rule == "dragged")
+    return (
+        f"With your threshold, {in_sentence(best)} finds {found:,} of the {cases:,} rows of {quoted(name)}, and "
+        f"wrongly flags {alarms:,} of the {others:,} others{flattered}."
+    )
+
+
 def _weakest_class(card: Scorecard, best: str) -> str:
     predictions, names = card.predictions[best], card.study.dataset.class_names
     recalls, sizes = predictions.class_scores["recall"], predictions.confusion.sum(1)
@@ -144,11 +163,7 @@ def _weakest_class(card: Scorecard, best: str) -> str:
     else:
         found = f"{percent(recalls[worst]) if recalls[worst] else 'none'} of those rows"
     text = f"{who} is weakest on {quoted(names[worst])}, where it finds {found}".replace("finds not", "misses")
-    threshold, positive = card.study.recipe.threshold, card.study.positive
-    if threshold and positive is not None:
-        rule = thresholds.described(threshold, names[positive])
-        return f"{text}; {rule[0].lower()}{rule[1:]}"
-    if worst == positive and card.metric.key == "auc":
+    if worst == card.study.positive and card.metric.key == "auc":
         share = card.study.target.counts[worst] / len(card.study.target.rows)
         sweep = predictions.sweep(worst)
         at = sweep.index_at(float(f"{share:.2g}"))

@@ -53,6 +53,10 @@ class Result:
         """Whether `study` differs from this finished run in nothing but its classifiers."""
         return self.is_complete and study.bench.key == self.study.bench.key and not self.answers(study)
 
+    def is_stopped_addition_to(self, earlier: "Result") -> bool:
+        adds = all(self.study.learners.get(name) == learner for name, learner in earlier.study.learners.items())
+        return adds and earlier.lacks_only_classifiers(self.study) and not (self.is_running or self.is_complete)
+
     @property
     def has_curves(self) -> bool:
         return any(folds for name, folds in self.outcomes.items() if name != BASELINE)

@@ -31,7 +31,7 @@ def run(study: Study, pool: Pool, watch: Watch, earlier: Iterable[Result] = ()) 
 
     yield snapshot(is_running=True)
     started = time.monotonic()
-    watch.report(0.0, f"0 of {len(tasks)} fits")
+    watch.report(0.0, f"0 of {len(tasks)} models fitted")
     for done, (index, answer) in enumerate(pool.run(study.bench, calls, watch, width=affordable_workers(study)), 1):
         name, fold = tasks[index]
         if isinstance(answer, Failure):
@@ -40,7 +40,7 @@ def run(study: Study, pool: Pool, watch: Watch, earlier: Iterable[Result] = ()) 
             outcomes[name][fold] = answer
         left = (time.monotonic() - started) * (len(tasks) - done) / done
         estimate = f" · about {duration(left)} left" if done >= len(outcomes) else ""
-        watch.report(done / len(tasks), f"{done} of {len(tasks)} fits{estimate}")
+        watch.report(done / len(tasks), f"{done} of {len(tasks)} models fitted{estimate}")
         yield snapshot(is_running=True)
     yield snapshot(is_running=False)
 

@@ -138,7 +138,9 @@ class Study:
 
     @cached_property
     def metric(self) -> Metric:
-        key = self.recipe.metric or ("auc" if notes.is_imbalanced(self.target) else "accuracy")
+        # Who asks for a recall or a cost has given up accuracy on purpose.
+        has_goal = self.recipe.threshold is not None and self.recipe.threshold.is_goal
+        key = self.recipe.metric or ("auc" if has_goal or notes.is_imbalanced(self.target) else "accuracy")
         if key not in METRICS:
             raise InputError(f"There is no metric {key!r}. The metrics are {listed(METRICS, 20)}.")
         return METRICS[key]

@@ -12,7 +12,7 @@ from model.evaluate.methods import methods, scheme_name
 from model.evaluate.scorecard import Scorecard
 from model.evaluate.verdict import verdict
 from model.export import reports
-from model.learn.catalogue import title
+from model.learn.catalogue import in_sentence, title
 from model.metrics import METRICS
 
 SHOWN_METRICS = ("accuracy", "auc", "precision", "recall", "f1")
@@ -30,7 +30,7 @@ class Figure:
         return "data:image/png;base64," + base64.b64encode(self.png).decode()
 
 
-def report_page(card: Scorecard, figures: Sequence[Figure] = ()) -> str:
+def report_page(card: Scorecard, figures: Sequence[Figure] = (), on_paper: bool = False) -> str:
     import jinja2
 
     study = card.study
@@ -40,6 +40,8 @@ def report_page(card: Scorecard, figures: Sequence[Figure] = ()) -> str:
         card=card,
         study=study,
         name_of=title,
+        in_sentence=in_sentence,
+        on_paper=on_paper,
         scheme=scheme_name(study),
         today=date.today().isoformat(),
         verdict=verdict(card),

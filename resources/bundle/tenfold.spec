@@ -4,12 +4,15 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 import sysconfig
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -32,11 +35,15 @@ UNUSED_MODULES = [
 ]
 UNUSED_MODULES += ["rich", "pygments", "pyqtgraph.opengl", "pyqtgraph.examples", "PySide6.QtNetwork", "PySide6.QtDBus"]
 UNUSED_MODULES += [f"pyarrow.{name}" for name in ("flight", "_flight", "substrait", "_substrait", "tests", "cuda")]
+UNUSED_MODULES += [f"pyarrow.{name}" for name in ("_s3fs", "_gcsfs", "_azurefs", "_hdfs")]
 UNUSED_FILES = re.compile(
-    r"arrow_(python_)?flight|pyarrow/(include|src|tests)/|\.(pyx|pxd|pxi|pyi|h|cc|tp|c)$|Qt/translations/"
+    r"arrow_(python_flight|flight|s3|gcs|azure)|pyarrow/(include|src|tests)/|\.(pyx|pxd|pxi|pyi|h|cc|tp|c)$|Qt/translations/"
     r"|Qt6(Qml|Quick|Pdf|Network|VirtualKeyboard|EglFS|EglFs)|plugins/(tls|egldeviceintegrations|generic|networkinformation)/"
     r"|platforms/libq(eglfs|linuxfb|minimalegl|vnc|vkkhr)|platformthemes/libqgtk|sklearn/datasets/(images|tests)/"
 )
+
+
+imports_of = cache(get_imports)
 
 
 def icon():
@@ -57,6 +64,34 @@ def shipped(name, found):
             if needed.marker is None or needed.marker.evaluate({"extra": ""}):
                 shipped(needed.name, found)
     return found
+
+
+def without_orphans(binaries):
+    """System libraries that only the files left out needed."""
+    while sys.platform == "linux":
+        needed = {
+            Path(name).name for _, source, kind in binaries if kind != "SYMLINK" for name, _ in imports_of(source)
+        }
+        kept = [
+            entry
+            for entry in binaries
+            if not entry[1].startswith(("/lib", "/usr/lib"))
+            or entry[2] != "BINARY"
+            or "python" in entry[0]
+            or entry[0] in needed
+        ]
+        if len(kept) == len(binaries):
+            break
+        binaries = kept
+    return binaries
+
+
+def strip(folder):
+    """Libraries that wheels vendor have been patched, and stripping would break them."""
+    paths = [
+        path for path in Path(folder).rglob("*.so*") if not path.is_symlink() and not path.parent.name.endswith(".libs")
+    ]
+    subprocess.run(["strip", "--strip-unneeded", *(path for path in paths if "Qt" not in path.parts)], check=True)
 
 
 def licences(binaries):
@@ -116,6 +151,7 @@ binaries, data = (
     [entry for entry in part if not UNUSED_FILES.search(entry[0].replace(os.sep, "/"))]
     for part in (analysis.binaries, analysis.datas)
 )
+binaries = without_orphans(binaries)
 code, picture = PYZ(analysis.pure), icon()
 # A Windows program either has a console or has none, so the command line gets a program of its own.
 consoles = {"tenfold": False, "tenfold-cli": True} if sys.platform == "win32" else {"tenfold": sys.platform == "linux"}
@@ -133,6 +169,8 @@ programs = [
 (WORK / "LICENCES.txt").write_text(licences(binaries), "utf-8")
 folder = COLLECT(*programs, binaries, [*data, ("LICENCES.txt", str(WORK / "LICENCES.txt"), "DATA")], name="Tenfold")
 shutil.copy(WORK / "LICENCES.txt", folder.name)
+if sys.platform == "linux":
+    strip(folder.name)
 if sys.platform == "darwin":
     kind = {"CFBundleTypeName": "Tenfold project", "CFBundleTypeExtensions": ["tenfold"], "CFBundleTypeRole": "Editor"}
     BUNDLE(folder, name="Tenfold.app", icon=picture, version=VERSION, info_plist={"CFBundleDocumentTypes": [kind]})

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from model.data.samples import SAMPLES
 from tests.benchmarks.measure import Stage, memory_of
 
 SHAPES = {"100,000 × 30": (100_000, 20, 9), "1,000,000 × 30": (1_000_000, 20, 9), "100 × 20,000": (100, 19_000, 999)}
@@ -56,6 +57,8 @@ def main():
         path = Path(folder, "table.csv")
         python(WRITE.format(*SHAPES[sys.argv[1]]), path)
         stage = Stage()
+        # The pages are built on first use, which is no part of reading a file.
+        stage.run(lambda: stage.window.storage.open_sample(SAMPLES["fruit"]))
         measure(stage, sys.argv[1], path)
         stage.window.close()
 

@@ -128,7 +128,7 @@ def test_every_view_shows_and_saves_as_png_svg_and_csv(user):
                 )
             image = QImage(str(user.folder / "plot.PNG"))
             pixels = np.frombuffer(image.constBits(), np.uint32)
-            assert (image.width(), image.height()) == (2430, 1620)
+            assert (image.width(), image.height()) == (2250, 1500)
             assert 0.005 < np.mean(pixels != 0xFFFFFFFF) < 0.95, name
             drawing = ElementTree.parse(user.folder / "plot.SVG").getroot()
             texts |= {(element.text or "").strip() for element in drawing.iter("{http://www.w3.org/2000/svg}text")}

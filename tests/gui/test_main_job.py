@@ -203,6 +203,28 @@ def test_one_case_can_be_typed_and_rows_can_be_pasted(user):
     assert "with a known class" in page.remarks.text()
 
 
+def test_the_tables_own_rows_are_ranked_by_their_tested_probabilities(user):
+    user.compare(mixed(), ["tree"])
+    page = user.page("Predict")
+    user.click("Open new rows", user.folder / "table.csv")
+    assert "learned from 300 of these very rows" in page.remarks.text()
+    user.click("Rank this table's rows")
+    user.click("Save predictions", user.folder / "ranked.csv")
+    expected = sorted(user.document.card.rivals[0].probabilities[:, 1], reverse=True)
+    assert pd.read_csv(user.folder / "ranked.csv")["p_yes"].tolist() == pytest.approx(expected)
+
+
+def test_stopping_a_tuning_run_keeps_the_verdict_that_stood(user):
+    page = user.compare(mixed(), ["forest"])
+    verdict = page.verdict.text.text()
+    user.click("Tune")
+    user.click("Tune", wait=False)
+    user.qtbot.waitUntil(user.window.progress.stop.isVisible)
+    user.click("Stop")
+    assert page.verdict.text.text() == verdict
+    assert not user.document.is_outdated
+
+
 def test_an_unexpected_error_is_calm_and_the_work_stays(user):
     user.compare(mixed())
     user.document.jobs.start("broken", lambda watch: 1 / 0, print)

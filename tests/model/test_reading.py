@@ -138,6 +138,7 @@ def test_numbers_are_read_as_people_write_them(cells, values):
         (["ill", "well"] * 6 + ["NULL", "-", "."], ["ill", "well"]),
         (["+", "-", "++"] * 4, ["+", "++", "-"]),
         (["Yes", "Yes", "yes", " YES ", "No"], ["No", "Yes"]),
+        (["yes", "no", "Y", "n", "y"], ["no", "yes"]),
         (["hid", "hId"] * 6, ["hId", "hid"]),
         (["AA"] * 20 + ["Aa"] * 5 + ["aa"], ["AA", "Aa", "aa"]),
         (["<50", ">=50"] * 4, ["<50", ">=50"]),

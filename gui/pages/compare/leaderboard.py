@@ -36,7 +36,7 @@ def _frame(card: Scorecard, every_metric: bool) -> pd.DataFrame:
         note = card.note(name)
         if card.result.status(name) == "running":
             note = f"{len(card.result.outcomes[name])} of {len(card.study.folds)} folds"
-        interval = "" if np.isnan(low) else f"{low:.3f} to {high:.3f}"
+        interval = "" if np.isnan(low) else f"{low:.2f}–{high:.2f}"
         lines.append([title(name), scores[0], interval, *scores[1:], *times, entry_of(name).clarity, note])
     headings = [
         "Classifier",
@@ -73,7 +73,7 @@ class _Model(FrameModel):
         if role == FOREGROUND:
             return (
                 theme.current().colour("contrast" if name in self.card.result.failures else "muted")
-                if heading == NOTES
+                if heading in (NOTES, INTERVAL)
                 else None
             )
         for key, (low, high) in self.card.intervals.get(name, {}).items():
@@ -97,7 +97,7 @@ class _IntervalPainter(QStyledItemDelegate):
         lowest, highest, area = (
             np.nanmin(list(spans.values())),
             np.nanmax(list(spans.values())),
-            option.rect.adjusted(12, 0, -12, 0),
+            option.rect.adjusted(option.fontMetrics.horizontalAdvance("0.00–0.00") + 22, 0, -10, 0),
         )
         low, high, middle = (
             QPointF(area.left() + area.width() * (value - lowest) / max(highest - lowest, 1e-9), area.center().y() + 1)
@@ -109,9 +109,6 @@ class _IntervalPainter(QStyledItemDelegate):
             painter.setPen(QPen(theme.current().colour(name), width, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(start, end)
         painter.restore()
-
-    def displayText(self, value: object, locale: object) -> str:
-        return ""
 
 
 class _View(FrameView):
@@ -139,7 +136,8 @@ class LeaderboardPanel(Panel):
         self.ranking.picked.connect(lambda key: document.change(metric=key))
         self.every.clicked.connect(self.refresh)
         self.options = framed(row(self.every, label("Rank by"), self.ranking, spacing=10))
-        self.setLayout(column(self.view))
+        self.note = label(style="quiet", wrap=True)
+        self.setLayout(column(self.view, self.note, spacing=3))
         self._is_filling = False
 
     def refresh(self) -> None:
@@ -147,6 +145,10 @@ class LeaderboardPanel(Panel):
         self.options.setEnabled(card is not None)
         self.ranking.offer({key: metric.term for key, metric in METRICS.items()}, card.metric.key if card else None)
         view.setVisible(card is not None)
+        name = self.document.focus or ""
+        note = card.note(name) if card and not card.result.is_running else ""
+        self.note.setText(f"{title(name)}. {note}" if note else "")
+        self.note.setVisible(bool(note))
         if card is None:
             return
         self._is_filling = True
@@ -159,14 +161,14 @@ class LeaderboardPanel(Panel):
             view.grid.card = card
             view.present(_frame(card, self.every.isChecked()), tips)
             view.setColumnWidth(0, view.columnWidth(0) + 18)
-            view.setColumnWidth(2, 130)
+            view.setColumnWidth(2, 180)
             view.setColumnWidth(len(view.grid.names) - 1, 60)
             lines = min(len(card.names), MOST_LINES_SHOWN)
             scroll_bar = view.horizontalScrollBar().sizeHint().height() * self.every.isChecked()
             view.setFixedHeight(
                 view.horizontalHeader().sizeHint().height() + lines * view.rowHeight(0) + 3 + scroll_bar
             )
-        view.selectRow(card.names.index(self.document.focus or ""))
+        view.selectRow(card.names.index(name))
         view.viewport().update()
         self._is_filling = False
 

@@ -40,10 +40,10 @@ class VerdictPanel(Panel):
 
 class DifferencesView(FigureView):
     awaited, needs_classifier = "which differences are more than luck", False
+    topic = "Differences"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, MatrixPlot())
-        self.setProperty("topic", "Differences")
 
     def work(self, card: Scorecard, name: str) -> Work:
         return lambda watch: grids.differences(card)
@@ -70,5 +70,6 @@ class Page(QWidget):
         self.tabs.addTab(self.history, "History")
         self.tabs.setCornerWidget(self.leaderboard.options)
         self.outdated = OutdatedNotice(document)
-        results = column(self.outdated, self.verdict, self.tabs, spacing=6, grow=self.tabs)
+        # On a small screen, with rows selected below, the results scroll instead of stretching the window.
+        results = scrolled(column(self.outdated, self.verdict, self.tabs, spacing=6, grow=self.tabs), "Results")
         self.setLayout(row(side, results, spacing=10, grow=results))

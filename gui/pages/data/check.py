@@ -109,11 +109,12 @@ class CheckPanel(Panel):
                 str(problem), {"Cut into classes…": lambda: ask_cuts(self, document, target)} if can_cut else {}, True
             )
         for finding in findings[:MOST_FINDINGS]:
-            self._add(
-                finding.message,
-                {remedy.label: partial(self._apply, remedy) for remedy in finding.remedies},
-                finding.severity == "warning",
-            )
+            actions: dict[str, Callable[[], object]] = {
+                own.label: partial(self._apply, own) for own in finding.remedies
+            }
+            if finding.kind == "rare_class":
+                actions = {"Merge with another class…": self.edit_classes.click} | actions
+            self._add(finding.message, actions, finding.severity == "warning")
         if len(findings) > MOST_FINDINGS:
             self._add(
                 f"{len(findings) - MOST_FINDINGS:,} more findings stand under Columns, and in the reports.", {}, False

@@ -13,8 +13,8 @@ from model.data.describe import histogram
 ROLE_NAMES = {
     "target": "to predict",
     "feature": "used",
-    "group": "groups rows",
-    "time": "orders rows",
+    "group": "groups",
+    "time": "time order",
     "ignored": "ignored",
 }
 HISTOGRAM_HEIGHT = 26

@@ -10,6 +10,10 @@ from model.data.column import Column
 
 def find_copies(features: Sequence[Column], rows: np.ndarray, folds: int) -> np.ndarray | None:
     """A group code for each row, shared by copies; `None` if there are too few to matter."""
+    # Where a few columns already tell nearly all rows apart, the rest need not be looked at.
+    most_varied = sorted(features, key=lambda column: -column.distinct)[:4]
+    if row_patterns([column.as_floats(rows) for column in most_varied]).max() + 1 > 0.99 * len(rows):
+        return None
     patterns = row_patterns([column.as_floats(rows) for column in features])
     sizes = np.bincount(patterns)
     # A pattern that would fill half a fold is a fact of the data, such as all zeros.
@@ -24,6 +28,14 @@ def find_copies(features: Sequence[Column], rows: np.ndarray, folds: int) -> np.
     if len(features) < 2 or (copied * (copied - 1) / 2).sum() < 10 * by_chance:
         return None
     return pd.factorize(np.where(natural[patterns], -1 - np.arange(len(rows)), patterns))[0]
+
+
+def repeated_rows(known: np.ndarray, new: np.ndarray) -> int:
+    """How many new rows equal a known one; 0 where the known rows coincide among themselves about as often."""
+    patterns = row_patterns(list(np.concatenate([known, new]).T))
+    repeated = np.isin(patterns[len(known) :], patterns[: len(known)])
+    by_coincidence = 1 - len(np.unique(patterns[: len(known)])) / len(known)
+    return int(repeated.sum()) if repeated.mean() > 0.01 + 3 * by_coincidence else 0
 
 
 def row_patterns(columns: Sequence[np.ndarray]) -> np.ndarray:

@@ -15,9 +15,12 @@ def about_cells(column: Column, recipe: Recipe) -> Iterator[Finding]:
     name = quoted(column.name)
     sentences = []
     if len(column.unreadable):
-        sentences.append(f"{_cells(column, column.unreadable)} no {column.kind}, and taken as missing.")
+        sentences.append(
+            f"{_cells(column, column.unreadable)} not be read as "
+            f"{'a date' if column.kind == 'date' else 'a number'}, so Tenfold takes the value as missing."
+        )
     if len(column.limits):
-        sentences.append(f"{_cells(column, column.limits)} a limit, and read as that number.")
+        sentences.append(f"{_cells(column, column.limits)} only give a limit, so Tenfold uses the limit as the value.")
     if sentences:
         remedies = (Remedy("Read as categories", column.name, {"kind": "category"}),) if column.distinct <= 20 else ()
         action = "set missing" if len(column.unreadable) else "read as limit"
@@ -39,7 +42,7 @@ def about_cells(column: Column, recipe: Recipe) -> Iterator[Finding]:
 
 def _cells(column: Column, rows: np.ndarray) -> str:
     examples = listed(map(quoted, column.cells.take(rows[:200]).unique().to_pylist()), 3)
-    return f"{counted(len(rows), 'cell')} ({examples}; {in_rows(rows)}) {'is' if len(rows) == 1 else 'are'}"
+    return f"{counted(len(rows), 'cell')} ({examples}; {in_rows(rows)}) could"
 
 
 def in_rows(rows: np.ndarray) -> str:
@@ -81,7 +84,7 @@ def about_classes(target: Target, recipe: Recipe) -> Iterator[Finding]:
             f"and never finds {quoted(target.names[counts.argmin()])}."
         )
         if recipe.metric in (None, "auc"):
-            message += " Classifiers are ranked by ranking skill (AUC) instead of accuracy."
+            message += " Classifiers are compared by AUC, which is not fooled by that."
             remedies = [Remedy("Rank by accuracy", None, {"metric": "accuracy"})]
         else:
             remedies = [Remedy("Rank by AUC", None, {"metric": None})]

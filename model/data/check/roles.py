@@ -78,7 +78,11 @@ def _restates(column: Column, target: Target, explained: float, repeats: bool) -
     if ranges and column.distinct > len(ranges):
         is_cut = 2 * sum(map(len, ranges)) > len(rows) and signs.meet_without_gap(ranges)
         return restates("the classes are ranges of it") if is_cut else None
-    if not repeats or 2 * filled.sum() < len(rows):
+    if (
+        not repeats
+        or 2 * filled.sum() < len(rows)
+        or (column.distinct > signs.MOST_RESTATING_LEVELS and not signs.can_label(column))
+    ):
         return None
     codes = column.codes(rows)
     is_pure = signs.one_class_each(codes[filled], classes[filled]) or signs.one_class_each(codes, classes)

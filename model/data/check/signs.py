@@ -59,7 +59,7 @@ def can_label(column: Column) -> bool:
     """Only text and whole numbers label things. Fractions and dates measure them."""
     if column.kind != "number":
         return column.has_levels
-    return not np.any(column.values[:20] % 1 > 0) and not np.any(column.values % 1 > 0)
+    return not any((values > np.floor(values)).any() for values in (column.values[:20], column.values))
 
 
 def is_identifier(column: Column) -> bool:

@@ -20,6 +20,7 @@ from model.watch import Watch
 from model.words import counted, listed
 
 SNIFFED_CHARACTERS = 20_000
+HEAD_BYTES = 1024**2
 BLOCK_BYTES = 8 * 1024**2
 # With these among the candidates, Western files with few accents were often taken for them.
 _MISTAKEN_FOR_WESTERN = ("cp1257", "cp1258", "cp874", "tis-620")
@@ -33,10 +34,11 @@ csv.field_size_limit(2**31 - 1)
 
 def as_utf8(data: bytes, reading: Reading, name: str) -> tuple[bytes, str]:
     """The text in UTF-8, and the encoding that it had."""
+    examined = SNIFFED_CHARACTERS if data.isascii() else len(data)
     era = chardet.EncodingEra.MODERN_WEB
     encoding = (
         reading.encoding
-        or chardet.detect(data, max_bytes=len(data), encoding_era=era, exclude_encodings=_MISTAKEN_FOR_WESTERN)[
+        or chardet.detect(data, max_bytes=examined, encoding_era=era, exclude_encodings=_MISTAKEN_FOR_WESTERN)[
             "encoding"
         ]
     )
@@ -64,7 +66,12 @@ def read_delimited(data: bytes, origin: Origin, reading: Reading, watch: Watch, 
     limits.check_shape(origin.name, rows=data.count(b"\n") - HEAD_ROWS if len(data) > limits.ROWS else 0)
     text = _Text(data, origin.name, reading.separator)
     origin = origin.but(separator=text.separator, encoding=encoding)
-    top = list(islice(text.records(), max(HEAD_ROWS, reading.header_row or 0)))
+    top = []
+    for record in islice(text.records(), max(HEAD_ROWS, reading.header_row or 0)):
+        top.append(record)
+        # Fewer rows of a very wide table tell as much.
+        if len(top) > max(20, reading.header_row or 0) and record[1] > HEAD_BYTES:
+            break
     head = [row for row, _ in top]
     limits.check_shape(origin.name, columns=max(map(len, head)))
     declared = reading.header_row is None and _has_orange_header(head)

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from model.data import dates, limits, numbers
 from model.data.cells import Cells, Origin, Texts, as_texts, name_key, unique_names
 from model.data.labels import MISSING_AMONG_NUMBERS
+from model.data.threads import column_map
 from model.errors import InputError
 from model.recipe import Reading
 from model.words import counted, listed, quoted
@@ -177,11 +178,14 @@ def crop(origin: Origin, layout: Layout, columns: list[Texts]) -> Cells:
     header = [cell.strip() for cell in layout.names or []]
     header += [""] * (len(columns) - len(header))
     filled = np.zeros(len(columns[0]) if columns else 0, np.int32)
-    kept = []
-    for position in range(len(columns)):
+
+    def trim(position: int) -> np.ndarray:
         # In place, so that a large file is never held twice.
         columns[position] = pc.utf8_trim_whitespace(columns[position])
-        has_text = pc.binary_length(columns[position]).to_numpy() > 0
+        return pc.binary_length(columns[position]).to_numpy() > 0
+
+    kept = []
+    for position, has_text in enumerate(column_map(trim, range(len(columns)), len(filled))):
         filled += has_text
         if header[position] or has_text.any():
             kept.append(position)
