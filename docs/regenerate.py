@@ -1,0 +1,58 @@
+"""Rewrites the pictures and the table of classifiers: `uv run python -m docs.regenerate`."""
+
+from pathlib import Path
+
+from model.data.samples import SAMPLES
+from model.learn.catalogue import CATALOGUE
+
+DOCS = Path(__file__).parent
+
+
+def classifiers_page() -> str:
+    lines = ["# Classifiers", "", "<!-- Written by docs/regenerate.py from the catalogue. -->", ""]
+    lines += ["Change a setting with **Set…** on the Compare page, or with `--set KEY.SETTING=VALUE`."]
+    lines += ["[Method](method.md#classifiers) says how they are fitted."]
+    for own in CATALOGUE.values():
+        lines += ["", f"## {own.name} (`{own.key}`)", "", f"{own.sentence} Understandable: {own.clarity}."]
+        lines += ["", "| Setting | Default | Range | Tuning tries | Meaning |", "|---|---|---|---|---|"] * bool(
+            own.settings
+        )
+        for setting in own.settings:
+            span = ", ".join(setting.options) or f"{setting.low:g} to {setting.high:g}"
+            tried = ", ".join(map(str, setting.tuning))
+            lines.append(f"| `{setting.key}` | {setting.default} | {span} | {tried} | {setting.help} |")
+    return "\n".join(lines) + "\n"
+
+
+def take_pictures() -> None:
+    from tests.benchmarks.measure import Stage
+
+    stage = Stage()
+    window, document = stage.window, stage.document
+    (DOCS / "images").mkdir(exist_ok=True)
+
+    def picture(name: str, place: str | None = None) -> None:
+        if place:
+            stage.run(lambda: window.go_to(place))
+        window.guide.hide()
+        stage.run(window.centralWidget().setFocus)
+        window.grab().save(str(DOCS / "images" / f"{name}.png"))
+
+    window.set_appearance("Light")
+    picture("start")
+    stage.run(lambda: window.storage.open_sample(SAMPLES["fruit"]))
+    picture("data")
+    stage.run(window.compare)
+    picture("compare")
+    picture("folds", "Folds")
+    document.set_focus("knn")
+    picture("boundary", "Boundary")
+    stage.run(lambda: window.storage.open_sample(SAMPLES["screening"]))
+    stage.run(window.compare)
+    picture("threshold", "ROC curve")
+    window.close()
+
+
+if __name__ == "__main__":
+    (DOCS / "classifiers.md").write_text(classifiers_page(), "utf-8")
+    take_pictures()
