@@ -10,8 +10,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 
 def main() -> int:
-    # Workers fill the cores, so the libraries' own threads would only compete with them.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # Workers fill the cores, so numpy's own threads would only compete with them.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     multiprocessing.freeze_support()
     from model.cli import arguments
 

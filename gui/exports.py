@@ -1,11 +1,12 @@
 """Writing reports from the window."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from PySide6.QtCore import QBuffer, QMarginsF, QObject, Signal
-from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QWidget
 
 from gui import dialogs, places
@@ -78,23 +79,30 @@ class Exports(QObject):
 
     def _illustrated(self, title: str, suffix: str, writer: Callable[[str], Writer]) -> None:
         from gui.charts.report import report_charts
-        from gui.plots.picture import png
+        from gui.plots.picture import image, png
 
         if not (card := self.card) or not (path := dialogs.file_to_save(self.window, title, _file_name(card, suffix))):
             return
-        figures: list[Figure] = []
+        figures: list[tuple[Chart, QImage]] = []
+
+        def files(watch: Watch) -> dict[Path, Writer]:
+            pictures = [Figure(chart.title, chart.caption, png(picture)) for chart, picture in figures]
+            return {path: writer(report_page(card, pictures, on_paper=suffix == ".pdf"))}
+
+        def charts(watch: Watch) -> Iterator["Chart | None"]:
+            for chart in report_charts(card):
+                yield chart
+                # Each is drawn on the window's thread, which needs turns of its own in between.
+                time.sleep(0.1)
+            yield None
 
         def drawn(chart: "Chart | None") -> None:
             if chart is not None:
-                figures.append(Figure(chart.title, chart.caption, png(chart, titled=False, scale=2)))
+                figures.append((chart, image(chart, titled=False, scale=2)))
             else:
-                self._write(
-                    path, lambda watch: {path: writer(report_page(card, figures, on_paper=suffix == ".pdf"))}, []
-                )
+                self._write(path, files, [])
 
-        self.document.jobs.start(
-            f"figures {path}", lambda watch: (chart for chart in [*report_charts(card), None]), drawn
-        )
+        self.document.jobs.start(f"figures {path}", charts, drawn)
 
 
 def _file_name(card: Scorecard, suffix: str) -> str:

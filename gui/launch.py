@@ -1,6 +1,7 @@
 """Starting the window, or saying plainly why it cannot start."""
 
 import ctypes
+import gc
 import os
 import re
 import sys
@@ -10,6 +11,8 @@ _DEBIAN_PACKAGES = {"libglib-2.0": "libglib2.0-0", "libgthread-2.0": "libglib2.0
 
 
 def open_window(argv: list[str]) -> int:
+    # Collecting among modules that live to the end would only delay the window. The application takes over.
+    gc.disable()
     try:
         from PySide6.QtCore import QLibraryInfo
         from PySide6.QtWidgets import QApplication  # noqa: F401 - loads the system libraries

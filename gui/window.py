@@ -8,8 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from gui import desktop, places, theme
 from gui.document import Document, Topic
@@ -20,7 +20,7 @@ from gui.recovery import Recovery
 from gui.storage import Storage
 from gui.widgets.banner import Banner
 from gui.widgets.guide import Guide
-from gui.widgets.parts import column, framed, row, side_list
+from gui.widgets.parts import Stack, column, framed, row, side_list
 from gui.widgets.progress import Progress
 from gui.widgets.question import QuestionBar
 from gui.widgets.selection import SelectionPanel
@@ -36,6 +36,7 @@ PAGES = {
     "Explore": "gui.pages.explore",
     "Predict": "gui.pages.predict",
 }
+LOADED_LATER = ("chardet", "clevercsv", "scipy.special")
 
 
 class Window(QMainWindow):
@@ -52,10 +53,10 @@ class Window(QMainWindow):
         self.question = QuestionBar(self.document, self.menus.compare, self.menus.export, self.menus.export_menu)
         self.navigation = side_list("Pages", PAGES, 10)
         self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance("Compare") + 40)
-        self.pages, self._built = QStackedWidget(), dict[str, QWidget]()
+        self.pages, self._built = Stack(), dict[str, QWidget]()
         self.selection = SelectionPanel(self.document)
         work = column(self.question, self.guide, self.pages, self.selection, spacing=10, grow=self.pages)
-        self.screens = QStackedWidget()
+        self.screens = Stack()
         self.screens.addWidget(self.start)
         self.screens.addWidget(framed(row(self.navigation, work, spacing=12, grow=work)))
         whole = column(self.banner, self.screens, grow=self.screens)
@@ -72,11 +73,18 @@ class Window(QMainWindow):
         self.exports.written.connect(self._announce)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._on_change(Topic.TABLE)
+        self.setMinimumSize(1040, 620)
         self.resize(1280, 800)
         if isinstance(geometry := places.preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self._offer_recovery()
-        QTimer.singleShot(30, self, self._warm_up)
+        self._is_warm = False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._is_warm:
+            self._is_warm = True
+            QTimer.singleShot(30, self, self._warm_up)
 
     def _warm_up(self) -> None:
         if not self._may_close:
@@ -84,6 +92,9 @@ class Window(QMainWindow):
             for module in PAGES.values():
                 importlib.import_module(module)
             gc.freeze()
+            self.document.jobs.start(
+                "warm up", lambda watch: list(map(importlib.import_module, LOADED_LATER)), lambda _: gc.freeze()
+            )
 
     def page(self, name: str) -> QWidget:
         if name not in self._built:

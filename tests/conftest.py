@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import threadpoolctl
 from hypothesis import settings
 
 from model.experiment.pool import Pool
@@ -9,6 +10,12 @@ from tests.tables import ROOT
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_native_thread():
+    """As in a worker. On small tables, more only get in each other's way."""
+    threadpoolctl.threadpool_limits(1)
 
 
 @pytest.fixture(scope="session")

@@ -46,6 +46,17 @@ def mixed(rows=300, seed=0, classes=2, numbers=4, categories=2):
     return frame
 
 
+def records(rows):
+    """Thirty columns of all kinds, as a database would export them."""
+    frame, random = mixed(rows, numbers=10, categories=8), np.random.default_rng(1)
+    more = {f"ratio {index}": random.random(rows).round(6) for index in range(4)}
+    more |= {f"count {index}": random.poisson(30, rows) for index in range(4)}
+    more["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(0, 1_500, rows), "D")
+    more["shop"] = np.char.add("Shop no. ", random.integers(0, 2_000, rows).astype(str))
+    more["order"] = np.char.add("A", random.permutation(rows).astype(str))
+    return frame.drop(columns="outcome").assign(**more, outcome=frame["outcome"])
+
+
 def table_of(frame):
     return read_pasted(frame.to_csv(index=False))
 

@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QStackedWidget
 
 from gui.charts import insight
 from gui.document import Document, Topic
@@ -15,7 +14,7 @@ from gui.plots.base import Chart
 from gui.plots.figure import Figure
 from gui.plots.lines import LinesPlot
 from gui.plots.tree import Tree, TreePlot
-from gui.widgets.parts import Number, Picker, label, row
+from gui.widgets.parts import Number, Picker, Stack, label, row
 from gui.widgets.tables import FrameView
 from model.errors import InputError
 from model.evaluate import explain, tree
@@ -47,7 +46,7 @@ class EffectView(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.column, self.figures = Picker("Column to vary", letters=22), QStackedWidget()
+        self.column, self.figures = Picker("Column to vary", letters=22), Stack()
         self.curve, self.bars = Figure(LinesPlot()), Figure(BarsPlot())
         self.figures.addWidget(self.curve)
         self.figures.addWidget(self.bars)
@@ -97,7 +96,7 @@ class TreeView(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.figure, self.rules, self.forms = Figure(TreePlot()), FrameView("Rules"), QStackedWidget()
+        self.figure, self.rules, self.forms = Figure(TreePlot()), FrameView("Rules"), Stack()
         self.form = Picker("Drawing or rules")
         self.form.offer({0: "a drawing", 1: "rules"})
         self.forms.addWidget(self.figure)

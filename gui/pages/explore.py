@@ -1,14 +1,12 @@
 """The Explore page: many views of one classifier, class, threshold and selection."""
 
-from PySide6.QtWidgets import QStackedWidget
-
 from gui.document import Document, Topic
 from gui.explore import boundary, confusion, curves, explanations, mistakes, overfitting
 from gui.explore.view import View
 from gui.storage import Storage
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import Panel
-from gui.widgets.parts import Picker, column, framed, label, row, side_list
+from gui.widgets.parts import Picker, Stack, column, framed, label, row, side_list
 from model.learn.catalogue import title
 
 VIEWS: dict[str, type[View]] = {
@@ -39,7 +37,7 @@ class Page(Panel):
     def __init__(self, document: Document, storage: Storage) -> None:
         super().__init__(document)
         self.classifier, self.list = Picker("Classifier to explore"), side_list("Views", VIEWS, 6)
-        self.stack, self._built = QStackedWidget(), dict[str, View]()
+        self.stack, self._built = Stack(), dict[str, View]()
         self.list.currentTextChanged.connect(self._switch)
         self.classifier.picked.connect(document.set_focus)
         side = framed(column(label("Classifier", "heading"), self.classifier, self.list, spacing=6))

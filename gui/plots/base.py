@@ -78,8 +78,10 @@ class Plot(pg.GraphicsView):
             decimal = places.decimal_mark()
             exports.save("Save the numbers", chart.title + suffix, lambda watch: csv_writer(chart.frame(), decimal))
         else:
-            content = picture.png(chart) if suffix == ".png" else picture.svg(chart)
-            exports.save("Save the picture", chart.title + suffix, lambda watch: lambda file: file.write(content))
+            encode = (
+                partial(picture.png, picture.image(chart)) if suffix == ".png" else partial(bytes, picture.svg(chart))
+            )
+            exports.save("Save the picture", chart.title + suffix, lambda watch: lambda file: file.write(encode()))
 
     def fill_menu(self, menu: QMenu) -> None:
         from gui.plots import picture

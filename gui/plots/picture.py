@@ -49,9 +49,10 @@ def image(chart: Chart, titled: bool = True, scale: int = 3) -> QImage:
     return made
 
 
-def png(chart: Chart, titled: bool = True, scale: int = 3) -> bytes:
+def png(picture: QImage) -> bytes:
+    """Slow, and safe to call in a job."""
     buffer = QBuffer()
-    if not image(chart, titled, scale).save(buffer, "PNG", 80):  # type: ignore[call-overload]
+    if not picture.save(buffer, "PNG", 80):  # type: ignore[call-overload]
         raise MemoryError
     return bytes(buffer.data().data())
 

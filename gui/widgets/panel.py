@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from gui.document import Document, Topic
 from gui.jobs import Work
-from gui.widgets.parts import column, framed, label
+from gui.widgets.parts import Stack, column, framed, label
 from model.errors import InputError
 
 PATIENCE_MS = 250
@@ -48,7 +48,7 @@ class ComputedPanel(Panel):
         self.channel = f"view {id(self)}"
         self.message = label(style="quiet", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.stack = QStackedWidget()
+        self.stack = Stack()
         self.stack.addWidget(framed(column(self.message, margin=24), "card"))
         # What is on show belongs to an earlier state, so it may stay only for a moment.
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QPushButton,
     QScrollArea,
+    QStackedWidget,
     QWidget,
 )
 
@@ -122,6 +123,19 @@ def empty(layout: QLayout) -> None:
             widget.deleteLater()
         elif (inner := item.layout()) is not None:
             empty(inner)
+
+
+class Stack(QStackedWidget):
+    """It takes the room that it is given. Otherwise each change of a wrapped label would lay out every hidden page."""
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, 170)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
 
 
 class Picker(QComboBox):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -48,6 +49,15 @@ def as_text(column: Texts) -> Texts:
         seconds = pc.cast(column, pa.timestamp("s"), safe=False).cast(pa.string())
         return pc.replace_substring(seconds, " 00:00:00", "").fill_null("")
     return column.cast(pa.string()).fill_null("")
+
+
+def trimmed(column: Texts) -> Texts:
+    """A look at the raw bytes is far quicker than trimming, and most columns hold no space at all."""
+    buffers = (chunk.buffers()[2] for chunk in getattr(column, "chunks", [column]))
+    # As signed bytes, those of letters beyond ASCII are negative.
+    if any(buffer and np.frombuffer(buffer, np.int8).min() <= ord(" ") for buffer in buffers):
+        return pc.utf8_trim_whitespace(column)
+    return column
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

@@ -51,7 +51,8 @@ def read_column(name: str, cells: Texts, style: Style, kind: Kind | None = None,
     """`kind` is given where the file or the user says what the column is. `merge` joins stray spellings."""
     if kind in (None, "number") and (column := _plain_numbers(name, cells, style, kind)) is not None:
         return column
-    encoded = pc.dictionary_encode(cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells)
+    encoded = pc.dictionary_encode(cells)
+    encoded = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
     texts, codes = encoded.dictionary, encoded.indices.to_numpy()
     counts = np.bincount(codes, minlength=len(texts))
     filled = ~_among(texts, labels.MISSING_AMONG_NUMBERS, style)
@@ -91,14 +92,19 @@ def _among(texts: Texts, markers: frozenset[str], style: Style) -> np.ndarray:
 
 def _plain_numbers(name: str, cells: Texts, style: Style, kind: Kind | None) -> Column | None:
     decimal = style.decimal or "."
-    values = None if style.missing else numbers.cast_plain(cells, decimal)
-    if values is None:
-        absent = pc.is_in(cells[:200], _marker_set(frozenset({""}), style.missing))
-        if numbers.cast_plain(pc.if_else(absent, None, cells[:200]), decimal) is None:
-            return None
-        absent = pc.is_in(cells, _marker_set(frozenset({""}), style.missing))
-        values = numbers.cast_plain(pc.if_else(absent, None, cells), decimal)
-    if values is None or np.isnan(values).all() or (kind is None and _loses_digits(cells, values)):
+    absent = _marker_set(frozenset({""}), style.missing)
+
+    def cast(part: Texts) -> np.ndarray | None:
+        has_gaps = style.missing or pc.min(pc.binary_length(part)).as_py() == 0
+        return numbers.cast_plain(pc.if_else(pc.is_in(part, absent), None, part) if has_gaps else part, decimal)
+
+    # A cast that fails is slow, so the first rows go first.
+    values = None if len(cells) > 2_000 and cast(cells[:500]) is None else cast(cells)
+    if (
+        values is None
+        or (np.isnan(values[0]) and np.isnan(values).all())
+        or (kind is None and _loses_digits(cells, values))
+    ):
         return None
     # Where decimal commas are possible, 1.234 beside 999 may be a thousand and more: that needs a closer look.
     if style.decimal is None and style.separator in _DECIMAL_COMMA_SEPARATORS and np.any(values % 1 > 0):
@@ -111,7 +117,9 @@ def _plain_numbers(name: str, cells: Texts, style: Style, kind: Kind | None) -> 
 
 def _loses_digits(texts: Texts, values: np.ndarray) -> bool:
     """Account numbers and the like are too long for a float, which would make different ones equal."""
-    return bool(np.fmax.reduce(values) > LARGEST_EXACT_WHOLE and pc.all(pc.ascii_is_decimal(texts[:20])).as_py())
+    return bool(
+        np.fmax.reduce(values[:1_000]) > LARGEST_EXACT_WHOLE and pc.all(pc.ascii_is_decimal(texts[:20])).as_py()
+    )
 
 
 def _numbers(name: str, texts: Texts, unit: str, style: Style) -> np.ndarray:

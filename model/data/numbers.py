@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -44,18 +43,15 @@ def shared_unit(sample: list[str], name: str) -> str:
 
 def cast_plain(cells: Texts, decimal: str) -> np.ndarray | None:
     """The quick way, for a column that holds nothing but plain numbers and nulls."""
-    for part in (cells[:200], cells) if len(cells) > 2_000 else (cells,):
-        if decimal == ",":
-            # Were a point left in, the cast would take it for the decimal mark.
-            if pc.any(pc.match_substring(part, ".")).as_py():
-                return None
-            part = pc.replace_substring(part, ",", ".")
-        numbers = None
-        with suppress(pa.ArrowInvalid):
-            numbers = part.cast(pa.float64())
-        if numbers is None:
+    if decimal == ",":
+        # Were a point left in, the cast would take it for the decimal mark.
+        if pc.any(pc.match_substring(cells, ".")).as_py():
             return None
-    return numbers.to_numpy(zero_copy_only=False)  # type: ignore[union-attr]
+        cells = pc.replace_substring(cells, ",", ".")
+    try:
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
 
 
 def bare(texts: Texts, unit: str = "") -> Texts:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-from scipy import special
+import scipy
 
 from model import metrics
 from model.evaluate.intervals import corrected_error, design_effect, sharing_factor, t_quantile
@@ -49,7 +49,7 @@ def _family(comparisons: list[Comparison]) -> list[Comparison]:
 def _two_sided(difference: float, error: float, degrees: float) -> float:
     if not abs(difference) > 1e-12 or np.isnan(error):
         return 1.0
-    return float(2 * special.stdtr(degrees, -abs(difference) / max(error, 1e-300)))
+    return float(2 * scipy.special.stdtr(degrees, -abs(difference) / max(error, 1e-300)))
 
 
 def corrected_t_test(differences: np.ndarray, overlap: float) -> tuple[float, float]:
@@ -60,7 +60,7 @@ def corrected_t_test(differences: np.ndarray, overlap: float) -> tuple[float, fl
 
 def mcnemar(first_only: int, second_only: int) -> float:
     """Exact, from the rows that only one of two classifiers gets right."""
-    return float(min(1, 2 * special.bdtr(min(first_only, second_only), first_only + second_only, 0.5)))
+    return float(min(1, 2 * scipy.special.bdtr(min(first_only, second_only), first_only + second_only, 0.5)))
 
 
 def between(rivals: Sequence[Predictions], metric: Metric) -> list[Comparison]:
@@ -113,7 +113,7 @@ def guessing_p_value(predictions: Predictions) -> float:
     if predictions.study.dataset.groups is not None:
         effect = max(effect, design_effect(shares, predictions.units))
     z = (predictions.scores["auc"] - 0.5) / np.sqrt(variance * effect) if variance > 0 else 0.0
-    return float(special.ndtr(-z))
+    return float(scipy.special.ndtr(-z))
 
 
 def _variance_when_guessing(predictions: Predictions) -> tuple[float, np.ndarray]:

@@ -1,7 +1,7 @@
 """95% intervals. Each is the union of a corrected t interval over the folds, and one over the rows."""
 
 import numpy as np
-from scipy import special
+import scipy
 
 from model import metrics
 from model.evaluate.predictions import Predictions
@@ -13,7 +13,7 @@ UNDEFINED = (np.nan, np.nan)
 
 
 def t_quantile(degrees: float) -> float:
-    return float(special.stdtrit(max(degrees, 1), 0.975))
+    return float(scipy.special.stdtrit(max(degrees, 1), 0.975))
 
 
 def corrected_error(scores: np.ndarray, overlap: float) -> float:

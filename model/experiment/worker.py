@@ -40,6 +40,9 @@ def serve(connection: Connection) -> None:
 
 def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The window must stay quick while workers fill the cores.
+    if hasattr(os, "nice"):
+        os.nice(5)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     # The learners import these if they can, which costs a fifth of the start. Tasks use plain arrays.

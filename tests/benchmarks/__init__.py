@@ -2,4 +2,5 @@
 
 import os
 
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+# As in main.py.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"

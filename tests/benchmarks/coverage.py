@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import pandas as pd
+import threadpoolctl
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 from model.evaluate.scorecard import Scorecard
@@ -31,6 +32,7 @@ SETTINGS = {
 
 def simulate(setting, seed):
     warnings.simplefilter("ignore")
+    threadpoolctl.threadpool_limits(1)
     rows, make = SETTINGS[setting]
     study = study_of(make(rows, seed), positive="sick")
     card = Scorecard(fitted_here(study))

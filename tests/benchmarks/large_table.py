@@ -11,8 +11,13 @@ import psutil
 from model.data.samples import SAMPLES
 from tests.benchmarks.measure import Stage, memory_of
 
-SHAPES = {"100,000 × 30": (100_000, 20, 9), "1,000,000 × 30": (1_000_000, 20, 9), "100 × 20,000": (100, 19_000, 999)}
-WRITE = "import sys; from tests.tables import mixed; mixed({}, 0, 2, {}, {}).to_csv(sys.argv[1], index=False)"
+SHAPES = {
+    "100,000 × 30 mixed": "records(100_000)",
+    "1,000,000 × 30 mixed": "records(1_000_000)",
+    "1,000,000 × 30 of short numbers and levels": "mixed(1_000_000, numbers=20, categories=9)",
+    "100 × 20,000": "mixed(100, numbers=19_000, categories=999)",
+}
+WRITE = "import sys; from tests.tables import *; {}.to_csv(sys.argv[1], index=False)"
 READ = "import sys, time, pandas; start = time.time(); pandas.read_csv(sys.argv[1]); print(time.time() - start)"
 
 
@@ -24,7 +29,9 @@ def measure(stage, name, path):
     window, document = stage.window, stage.document
     pandas = statistics.median(float(python(READ, path)) for _ in range(3))
     idle, size = memory_of(psutil.Process(), with_children=False), path.stat().st_size / 1024**2
-    opened = stage.run(lambda: window.storage.open(path), lambda: document.table is not None, with_children=False)
+    opened = stage.run(
+        lambda: window.storage.open(path), lambda: document.table.origin.name == path.name, with_children=False
+    )
     checked = stage.run(lambda: None)
     print(
         f"{name} ({size:.0f} MB): on screen in {opened.seconds:.2f} s, {opened.seconds / pandas:.2f}x pandas' "
@@ -55,7 +62,7 @@ def main():
                 subprocess.run([sys.executable, "-m", __spec__.name, name], check=True)
             return
         path = Path(folder, "table.csv")
-        python(WRITE.format(*SHAPES[sys.argv[1]]), path)
+        python(WRITE.format(SHAPES[sys.argv[1]]), path)
         stage = Stage()
         # The pages are built on first use, which is no part of reading a file.
         stage.run(lambda: stage.window.storage.open_sample(SAMPLES["fruit"]))

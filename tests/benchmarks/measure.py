@@ -24,7 +24,7 @@ def measured(process=None, with_children=True):
     process, found, done = process or psutil.Process(), SimpleNamespace(peak=0.0), threading.Event()
 
     def sample():
-        while not done.wait(0.05):
+        while not done.wait(0.2 if with_children else 0.02):
             with suppress(psutil.Error):
                 found.peak = max(found.peak, memory_of(process, with_children))
 
@@ -36,6 +36,8 @@ def measured(process=None, with_children=True):
         found.seconds = time.perf_counter() - started
         done.set()
         watcher.join()
+        with suppress(psutil.Error):
+            found.peak = max(found.peak, memory_of(process, with_children))
 
 
 class Stage:

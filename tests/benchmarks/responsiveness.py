@@ -15,11 +15,14 @@ from model.export.project import Project
 from tests.benchmarks.measure import Stage
 from tests.tables import mixed, patients, study_of
 
-_SHOW = "; w.show(); a.processEvents(); w.grab(); import os; os._exit(0)"
+# Both leave as soon as their window has been painted.
+_LEAVE = (
+    "import os; from PySide6.QtWidgets import QApplication as A;"
+    "A.exec = lambda a: ([w.grab() for w in a.topLevelWidgets() if w.isVisible()], os._exit(0));"
+)
 STARTS = {
-    "empty": "import pyqtgraph as pg; a = pg.mkQApp(); w = pg.PlotWidget(); w.resize(1280, 800)" + _SHOW,
-    "Tenfold": "from gui.application import Application; a = Application([]); w = a.window; w._may_close = True"
-    + _SHOW,
+    "empty": _LEAVE + "import pyqtgraph as pg; a = A(); w = pg.PlotWidget(); w.resize(1280, 800); w.show(); a.exec()",
+    "Tenfold": _LEAVE + "import main; main.main()",
 }
 
 

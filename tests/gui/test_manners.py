@@ -107,7 +107,7 @@ def test_text_has_enough_contrast(colours):
 
 def test_the_window_remembers_its_size(new_user):
     first = new_user()
-    first.window.resize(first.window.minimumSizeHint().width(), 640)
+    first.window.resize(1100, 640)
     first.window.close()
     assert new_user(sized=False).window.height() == 640
 

@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from model.data.check.finding import LEAKS
 from model.evaluate.scorecard import Scorecard
 from model.experiment.study import Draft
 from model.recipe import ColumnEdit
 from tests.tables import draft_of, fitted_here, mixed, patients, study_of, visits
 
+LEAKS = ("identifier", "restates_target", "repeated_subjects", "copied_rows")
 ROWS = 200
 SICK = (patients(ROWS)["state"] == "sick").to_numpy()
 RANDOM = np.random.default_rng(0)

@@ -4,8 +4,6 @@ from typing import Any, Literal
 
 from model.recipe import Frozen, Recipe, Role, Threshold
 
-LEAKS = ("identifier", "restates_target", "repeated_subjects", "copied_rows")
-
 
 class Remedy(Frozen, frozen=True):
     label: str

@@ -6,8 +6,6 @@ import io
 from collections.abc import Collection, Iterator
 from itertools import chain, islice, zip_longest
 
-import chardet
-import clevercsv
 import pyarrow as pa
 import pyarrow.csv
 
@@ -21,7 +19,8 @@ from model.words import counted, listed
 
 SNIFFED_CHARACTERS = 20_000
 HEAD_BYTES = 1024**2
-BLOCK_BYTES = 8 * 1024**2
+BLOCK_BYTES = 2 * 1024**2
+PIECE_BYTES = 48 * 1024**2
 # With these among the candidates, Western files with few accents were often taken for them.
 _MISTAKEN_FOR_WESTERN = ("cp1257", "cp1258", "cp874", "tis-620")
 _ORANGE_KINDS: dict[str, Kind] = {"c": "number", "continuous": "number", "d": "category", "discrete": "category"}
@@ -34,6 +33,8 @@ csv.field_size_limit(2**31 - 1)
 
 def as_utf8(data: bytes, reading: Reading, name: str) -> tuple[bytes, str]:
     """The text in UTF-8, and the encoding that it had."""
+    import chardet
+
     examined = SNIFFED_CHARACTERS if data.isascii() else len(data)
     era = chardet.EncodingEra.MODERN_WEB
     encoding = (
@@ -63,7 +64,9 @@ def read_delimited(data: bytes, origin: Origin, reading: Reading, watch: Watch, 
             f"{origin.name} holds a zero byte in line {data.count(10, 0, data.index(0)) + 1:,}, "
             "which no text does. The file may be damaged: save it again."
         )
-    limits.check_shape(origin.name, rows=data.count(b"\n") - HEAD_ROWS if len(data) > limits.ROWS else 0)
+    # Counting lines takes a while, so it is done only where the first ones suggest too many.
+    if 2 * data.count(b"\n", 0, HEAD_BYTES) * len(data) / HEAD_BYTES > limits.ROWS:
+        limits.check_shape(origin.name, rows=data.count(b"\n") - HEAD_ROWS)
     text = _Text(data, origin.name, reading.separator)
     origin = origin.but(separator=text.separator, encoding=encoding)
     top = []
@@ -92,6 +95,8 @@ def read_delimited(data: bytes, origin: Origin, reading: Reading, watch: Watch, 
 
 class _Text:
     def __init__(self, data: bytes, name: str, separator: str | None) -> None:
+        import clevercsv
+
         self.data, self.name = data, name
         sample = data[:SNIFFED_CHARACTERS].decode(errors="ignore").replace("\r\n", "\n").replace("\r", "\n")
         if len(data) > SNIFFED_CHARACTERS and sample.count("\n") > 2:
@@ -129,30 +134,34 @@ class _Text:
         if row:
             raise InputError(f"In {self.name}, a quotation mark in line {start} is never closed. Add or remove it.")
 
-    def even_columns(self, offset: int, width: int, watch: Watch) -> list[Texts] | None:
-        """The quick way, for rows that all have the same number of cells."""
-        quote = self.quote.encode()
-        if self.padded or (quote in self.data and self.data.count(quote) % 2):
+    def even_columns(self, start: int, width: int, watch: Watch) -> list[Texts] | None:
+        """The quick way, on all cores, for rows that all have the same number of cells."""
+        data, quote, parts = self.data, self.quote.encode(), []
+        has_quotes, names = quote in data, [str(position) for position in range(width)]
+        if self.padded or (has_quotes and data.count(quote) % 2):
             return None
-        names = [str(position) for position in range(width)]
-        batches: list[pa.RecordBatch] = []
-        try:
-            for batch in pyarrow.csv.open_csv(
-                pa.BufferReader(pa.py_buffer(self.data)[offset:]),
-                pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.separator,
-                    quote_char=self.quote,
-                    escape_char=self.escape or False,
-                    newlines_in_values=True,
-                ),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-            ):
-                watch.step(min(0.5, 0.5 * len(batches) * BLOCK_BYTES / len(self.data)), f"Reading {self.name}")
-                batches.append(batch)
-        except pa.ArrowInvalid:
-            return None
-        return pa.Table.from_batches(batches).columns if batches else None
+        options = (
+            pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES * (1 + width // 1_000)),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.separator,
+                quote_char=self.quote,
+                escape_char=self.escape or False,
+                newlines_in_values=has_quotes,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+        # In pieces, so that it can show progress and be stopped. A piece ends with a line, outside quotation marks.
+        while start < len(data):
+            watch.step(0.5 * start / len(data), f"Reading {self.name}")
+            end = data.find(b"\n", start + PIECE_BYTES) + 1 or len(data)
+            if has_quotes and (self.escape or data.count(quote, start, end) % 2):
+                end = len(data)
+            try:
+                parts.append(pyarrow.csv.read_csv(pa.BufferReader(pa.py_buffer(data)[start:end]), *options))
+            except pa.ArrowInvalid:
+                return None
+            start = end
+        return pa.concat_tables(parts).columns if parts else None
 
     def ragged_columns(self, layout: Layout, watch: Watch) -> tuple[list[Texts], tuple[str, ...]]:
         """Short rows are filled up with missing cells. A row that is too long cannot be placed."""

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from model.data import dates, limits, numbers
-from model.data.cells import Cells, Origin, Texts, as_texts, name_key, unique_names
+from model.data.cells import Cells, Origin, Texts, as_texts, name_key, trimmed, unique_names
 from model.data.labels import MISSING_AMONG_NUMBERS
 from model.data.threads import column_map
 from model.errors import InputError
@@ -181,7 +181,7 @@ def crop(origin: Origin, layout: Layout, columns: list[Texts]) -> Cells:
 
     def trim(position: int) -> np.ndarray:
         # In place, so that a large file is never held twice.
-        columns[position] = pc.utf8_trim_whitespace(columns[position])
+        columns[position] = trimmed(columns[position])
         return pc.binary_length(columns[position]).to_numpy() > 0
 
     kept = []

@@ -5,10 +5,9 @@ import re
 from collections.abc import Collection, Sequence
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from model.data import limits
-from model.data.cells import Cells, Origin, Texts, as_text, as_texts, unique_names
+from model.data.cells import Cells, Origin, Texts, as_text, as_texts, trimmed, unique_names
 from model.data.readers.delimited import as_utf8
 from model.errors import InputError
 from model.recipe import Kind, Reading
@@ -74,4 +73,4 @@ def _cells(origin: Origin, names: Sequence[str], columns: list[Texts], kinds: Se
     limits.check_shape(origin.name, len(columns[0]), len(columns))
     unique = unique_names(names)
     declared = {name: kind for name, kind in zip(unique, kinds, strict=True) if kind}
-    return Cells(origin.but(kinds=declared), unique, [pc.utf8_trim_whitespace(column) for column in columns])
+    return Cells(origin.but(kinds=declared), unique, [trimmed(column) for column in columns])
