@@ -1,6 +1,6 @@
 """Where the program keeps its own files: preferences, the log, and work to recover."""
 
-import logging.handlers
+import logging
 import os
 from pathlib import Path
 
@@ -28,6 +28,6 @@ def log_file() -> Path:
 def log_handler() -> logging.Handler:
     try:
         home().mkdir(parents=True, exist_ok=True)
-        return logging.handlers.RotatingFileHandler(log_file(), maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+        return logging.FileHandler(log_file(), encoding="utf-8")
     except OSError:
         return logging.StreamHandler()

@@ -36,7 +36,7 @@ PAGES = {
     "Explore": "gui.pages.explore",
     "Predict": "gui.pages.predict",
 }
-LOADED_LATER = ("chardet", "clevercsv", "scipy.special")
+LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special")
 
 
 class Window(QMainWindow):

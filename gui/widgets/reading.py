@@ -87,8 +87,10 @@ class ReadingDialog(QDialog):
         self._read()
 
     def _change(self, field: str, value: object) -> None:
-        self.reading = self.reading.but(**{field: value})
-        self._read()
+        # A field that is still being typed in reports its value as the dialog closes.
+        if self.isVisible():
+            self.reading = self.reading.but(**{field: value})
+            self._read()
 
     def _read(self) -> None:
         self.use.setEnabled(False)
@@ -113,8 +115,8 @@ class ReadingDialog(QDialog):
         self.pickers["separator"].setEnabled(origin.separator is not None)
 
     def done(self, code: int) -> None:
-        self.document.jobs.cancel("preview")
         super().done(code)
+        self.document.jobs.cancel("preview")
         if code and self.table is not None:
             self.on_accept(self.table, self.reading)
 

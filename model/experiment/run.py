@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-import psutil
-
 from model.errors import InputError
 from model.experiment.pool import Pool
 from model.experiment.result import Result, installed_versions
@@ -93,6 +91,8 @@ def _blend(study: Study, outcomes: dict[str, dict[int, Outcome]], failures: dict
 
 def affordable_workers(study: Study) -> int:
     """A worker holds the data, a fold's matrices and a model: about seven times the data, beside its libraries."""
+    import psutil
+
     needed = 250 * 1024**2 + 7 * study.dataset.values.nbytes
     return max(1, psutil.virtual_memory().available // needed)
 
