@@ -65,6 +65,7 @@ def _fit_boosting(training: Training, settings: dict[str, Any]) -> Fitted:
         "lambda_l2": 0.01,
         "feature_fraction": float(np.clip(8 / width, 0.5 if width < 1_000 else 0.1, 1)),
         "max_bin": 63 if rows < 20_000 else 255,
+        "histogram_pool_size": 128,
         "force_col_wise": True,
         "num_threads": 1,
         "seed": training.seed,
