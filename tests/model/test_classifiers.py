@@ -139,6 +139,13 @@ def test_a_category_of_many_levels_is_learned_without_a_dense_matrix():
     )
 
 
+def test_naive_bayes_learns_from_counts_that_are_mostly_zero():
+    random, sick = np.random.default_rng(0), np.arange(600) % 2 == 0
+    counts = (random.random((600, 20)) < np.where(sick, 0.3, 0.05)[:, None]) * random.lognormal(0, 2, (600, 20))
+    frame = pd.DataFrame(counts.round(3)).add_prefix("word ").assign(state=np.where(sick, "sick", "well"))
+    assert Scorecard(fitted_here(study_of(frame, ["naive_bayes"]))).rivals[0].scores["accuracy"] > 0.88
+
+
 def test_class_weights_find_more_of_a_rare_class():
     def recall(weights):
         return (
