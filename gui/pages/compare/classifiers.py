@@ -53,7 +53,7 @@ class ClassifierList(Panel):
             classifier = CATALOGUE[choice.key]
             box = self.boxes[name] = named(QCheckBox(), title(name), classifier.sentence)
             box.setProperty("topic", classifier.name)
-            box.setMinimumWidth(60)
+            box.setMinimumSize(60, self.fontMetrics().height() + 4)
             box.clicked.connect(lambda ticked, name=name: self._tick(name, ticked))
             settings = named(link("Set…", partial(self._ask_settings, name)), f"Settings of {title(name)}")
             self.lines.addLayout(row(box, settings, spacing=0, grow=box))

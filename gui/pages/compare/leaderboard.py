@@ -62,6 +62,10 @@ class _Model(FrameModel):
             return (
                 "" if np.isnan(seconds) else f"{seconds:.1f} s" if seconds >= 1 else f"{max(1, 1000 * seconds):.0f} ms"
             )
+        if self.names[column] == NOTES and self.card:
+            # Only the start fits here. The whole note is the tooltip, and stands below the table.
+            has_failed = self.card.names[row] in self.card.result.failures
+            return "Failed" if has_failed else super().text(row, column).partition(":")[0]
         return super().text(row, column)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -79,7 +83,7 @@ class _Model(FrameModel):
         for key, (low, high) in self.card.intervals.get(name, {}).items():
             if METRICS[key].term == heading and not np.isnan(low):
                 return tooltip(f"{METRICS[key].name}: likely between {low:.3f} and {high:.3f}")
-        return tooltip(entry_of(name).sentence if index.column() == 0 else self.text(index.row(), index.column()))
+        return tooltip({"Classifier": entry_of(name).sentence, NOTES: self.card.note(name)}.get(heading, ""))
 
 
 class _IntervalPainter(QStyledItemDelegate):
