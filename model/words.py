@@ -51,6 +51,11 @@ def number_label(number: float) -> str:
     return f"{number + 0.0:.15g}"
 
 
+def rounded_label(number: float, digits: int) -> str:
+    """To that many significant digits, without an exponent for everyday sizes."""
+    return number_label(float(f"{number:.{digits}g}"))
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -12,7 +12,7 @@ from model.data import dates
 from model.data.read import typed_case
 from model.data.table import Table
 from model.experiment.study import Study
-from model.words import number_label, shortened
+from model.words import rounded_label, shortened
 
 MOST_FIELDS = 300
 
@@ -36,7 +36,7 @@ def ask_case(parent: QWidget, study: Study, typed: dict[str, str], accept: Calla
             field.offer({"": ""} | dict(zip(column.levels, column.levels, strict=True)), typed.get(name))
             readers[name] = field.currentText
         else:
-            shown = dates.label if column.kind == "date" else lambda value: number_label(float(f"{value:.5g}"))
+            shown = dates.label if column.kind == "date" else lambda value: rounded_label(value, 5)
             span = (
                 f"{shown(np.fmin.reduce(column.values))} to {shown(np.fmax.reduce(column.values))}"
                 if column.distinct

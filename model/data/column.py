@@ -1,5 +1,6 @@
 """One column: its cells as written, and what they mean."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -72,6 +73,11 @@ class Column:
     def as_floats(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         values = self.values[rows]
         return np.where(values < 0, np.nan, values) if self.has_levels else values
+
+    def places_among(self, names: Sequence[str]) -> np.ndarray:
+        """For each row, where its level stands among `names`; -1 if it is missing or none of them."""
+        place = {name: index for index, name in enumerate(names)}
+        return np.array([*(place.get(level, -1) for level in self.levels), -1])[self.values]
 
     def cell(self, row: int) -> str:
         return self.cells[row].as_py()

@@ -10,7 +10,7 @@ from model.data.check.review import Review
 from model.data.column import Column
 from model.data.table import Table
 from model.data.target import Target
-from model.words import number_label
+from model.words import rounded_label
 
 BINS = 16
 SAMPLED_ROWS = 20_000
@@ -46,7 +46,7 @@ def column_summary(table: Table, review: Review) -> pd.DataFrame:
         if column.has_levels and len(values):
             line["Typical"] = column.labels[np.bincount(values).argmax()].as_py()  # type: ignore[index]
         elif len(values):
-            label = dates.label if column.kind == "date" else lambda value: number_label(float(f"{value:.6g}"))
+            label = dates.label if column.kind == "date" else lambda value: rounded_label(value, 6)
             line |= {"Typical": label(np.median(values)), "Lowest": label(values.min()), "Highest": label(values.max())}
             if column.kind == "number":
                 line |= {"Mean": values.mean(), "Spread (SD)": values.std(ddof=min(1, len(values) - 1))}

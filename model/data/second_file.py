@@ -47,7 +47,7 @@ def with_test_rows(
         )
         findings.insert(0, Finding("unseen_class", "warning", target, "kept", message))
     names = (*dataset.class_names, *new)
-    classes = np.array([*(names.index(level) if level in names else -1 for level in labels.levels), -1])[labels.values]
+    classes = labels.places_among(names)
     rows = np.flatnonzero(classes >= 0)
     values = feature_values([matching.columns[name] for name in features], rows)
     shared = {"repeat a row of": repeated_rows(dataset.values, values)}

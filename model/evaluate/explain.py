@@ -17,7 +17,7 @@ from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import title
 from model.metrics import defined_mean
 from model.watch import Watch
-from model.words import number_label
+from model.words import rounded_label
 
 MOST_EFFECT_POINTS = 25
 
@@ -44,7 +44,7 @@ def value_label(feature: Feature, value: float) -> str:
         return "(missing)"
     if feature.levels is not None:
         return feature.levels[int(value)] if value < len(feature.levels) else "(unseen)"
-    return dates.label(round(value)) if feature.is_date else number_label(float(f"{value:.5g}"))
+    return dates.label(round(value)) if feature.is_date else rounded_label(value, 5)
 
 
 def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> pd.DataFrame:

@@ -134,7 +134,7 @@ def _scored(
     study, names = card.study, card.study.dataset.class_names
     if (column := matching.columns.get(study.target.name)) is None:
         return {}, ""
-    actual = np.array([*(names.index(level) if level in names else -1 for level in column.levels), -1])[column.values]
+    actual = column.places_among(names)
     known = actual >= 0
     if not known.any():
         return {}, ""

@@ -164,16 +164,19 @@ def _without_stale_choices(recipe: Recipe, target: Target | None) -> Recipe:
     return recipe if len(target.names) == 2 else recipe.but(threshold=None)
 
 
+def _has_same_rows(known: Study, source: Source, recipe: Recipe) -> bool:
+    """Whether the edit touched only choices that leave the data check, the dataset and the folds as they are."""
+    untouched = {field: getattr(recipe, field) for field in ("classifiers", "trials", "threshold", "chosen")}
+    return known.draft.source is source and known.recipe.but(**untouched) == recipe
+
+
 def restudied(known: Study | None, source: Source, recipe: Recipe, watch: Watch) -> tuple[Draft, Study | InputError]:
     """After an edit: the draft, and its study or the reason why there is none. What still holds of `known` is kept."""
-    same_rows = known is not None and known.draft.source is source
-    if known is not None and same_rows:
-        fits = {field: getattr(recipe, field) for field in ("classifiers", "trials", "threshold", "chosen")}
-        same_rows = known.recipe.but(**fits) == recipe
-    draft = replace(known.draft, recipe=recipe) if known and same_rows else Draft.of(source, recipe, watch)
+    reusable = known if known and _has_same_rows(known, source, recipe) else None
+    draft = reusable.draft if reusable else Draft.of(source, recipe, watch)
     draft = replace(draft, recipe=_without_stale_choices(recipe, draft.review.target))
     try:
-        study = replace(known, draft=draft).checked() if known and same_rows else Study.of(draft)
+        study = replace(reusable, draft=draft).checked() if reusable else Study.of(draft)
     except InputError as error:
         return draft, error.with_traceback(None)
     # The key is worked out here, off the window's thread.

@@ -14,7 +14,7 @@ from gui.widgets.reading import split_values
 from model.data.edits import edited_column, even_cuts
 from model.errors import InputError
 from model.recipe import ColumnEdit, Fill, Kind, Role
-from model.words import number_label, quoted
+from model.words import number_label, quoted, rounded_label
 
 ROLES: dict[Role, str] = {
     "target": "Predict this column",
@@ -107,7 +107,7 @@ def ask_cuts(parent: QWidget, document: Document, name: str) -> None:
     suggest(edit.cuts or even_cuts(numbers, 2))
     count.display(len(edit.cuts) + 1)
     count.entered.connect(lambda classes: suggest(even_cuts(numbers, classes)))
-    low, high = (number_label(float(f"{end(numbers.values):.6g}")) for end in (np.nanmin, np.nanmax))
+    low, high = (rounded_label(end(numbers.values), 6) for end in (np.nanmin, np.nanmax))
     sentence = (
         f"{quoted(name)} runs from {low} to {high}. Choose a number of classes of equal size, or type your own limits."
     )

@@ -31,10 +31,10 @@ def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, k
             f"{origin.name} has no sheet {quoted(reading.sheet or '')}. "
             f"Its sheets are {listed(map(quoted, book.sheet_names), 20)}."
         )
-    sheets = {}
+    sheets, knows_merges = {}, _OPEN_DOCUMENT not in data[:100]
     for name in names:
         watch.step(0.0, f"Reading sheet {quoted(name)} of {origin.name}")
-        sheets[name] = book.get_sheet_by_name(name, load_merged_cells=_OPEN_DOCUMENT not in data[:100])
+        sheets[name] = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
 
     def size(name: str) -> float:
         """Judged by filled cells, so that a sheet with a far-off note does not count as large."""
@@ -43,10 +43,8 @@ def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, k
 
     name = max(names, key=size)
     rows = sheets[name].to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in () if _OPEN_DOCUMENT in data[:100] else sheets[name].merged_cell_ranges or ():
-        # A label in a cell that is merged down a column holds for all of its rows.
-        for row in rows[top + 1 : bottom + 1] if left == right and rows and left < len(rows[0]) else ():
-            row[left] = rows[top][left]
+    if knows_merges:
+        _fill_merged(rows, sheets[name].merged_cell_ranges or [])
     head = [list(map(_text, row)) for row in rows[: max(HEAD_ROWS, reading.header_row or 0)]]
     layout = find_layout(head, reading, origin.name, known)
     chunks = []
@@ -55,6 +53,14 @@ def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, k
         chunks.append([as_texts(list(map(_text, cells))) for cells in zip(*rows[start : start + 2_000], strict=True)])
     columns = [pa.chunked_array(parts) for parts in zip(*chunks, strict=True)]
     return crop(origin.but(sheet=name, sheets=tuple(book.sheet_names)), layout, columns)
+
+
+def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A label in a cell that is merged down a column holds for all of its rows."""
+    for (top, left), (bottom, right) in ranges:
+        if left == right and rows and left < len(rows[0]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
 
 
 def _text(cell: object) -> str:
