@@ -93,7 +93,8 @@ class Scorecard:
 
     def tuned_settings(self, name: str) -> str:
         """The most often chosen value of each setting, and how much the folds agree."""
-        chosen = [outcome.settings for outcome in self.result.outcomes[name].values() if outcome.settings]
+        # In the order of the folds, so that a tie does not depend on which finished first.
+        chosen = [outcome.settings for _, outcome in sorted(self.result.outcomes[name].items()) if outcome.settings]
         parts = []
         for setting in entry_of(name).settings if chosen else ():
             if setting.tuning:

@@ -166,6 +166,13 @@ def test_tuning_shows_an_estimate_then_twins_and_history_restores_the_earlier_ru
     assert set(user.document.card.names) == {"knn", "baseline"}
 
 
+def test_classifiers_can_be_ticked_after_a_project_opens_over_the_compare_page(user):
+    page = user.compare(mixed(60), ["tree"])
+    user.document.load(user.document.as_project())
+    user.click(page.classifiers.boxes["lda"])
+    assert "lda" in user.document.card.names
+
+
 def test_the_questions_choose_the_scheme(user):
     form = user.compare(mixed(), ["tree"]).validation
     mixed(40, 1).to_csv(user.folder / "test.csv", index=False)

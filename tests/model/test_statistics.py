@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -7,7 +9,7 @@ from model.evaluate import comparisons, intervals
 from model.evaluate.scorecard import Scorecard
 from model.evaluate.verdict import verdict
 from model.metrics import class_aucs
-from model.recipe import Threshold, Validation
+from model.recipe import Choice, Threshold, Validation
 from tests.tables import fitted_here, mixed, patients, study_of, visits
 
 QUICK = ["logistic", "knn", "naive_bayes", "tree"]
@@ -152,3 +154,15 @@ def test_the_verdict_says_so_when_only_one_class_was_tested():
     assert verdict(card_of(patients(), test=patients(seed=1).query("state == 'sick'"))).startswith(
         'All tested rows are "sick"'
     )
+
+
+def test_the_note_on_tuned_settings_does_not_depend_on_which_fold_finished_first():
+    result = fitted_here(study_of(patients(60), [Choice("knn", tuned=True)], validation=Validation(folds=2), trials=2))
+    folds = {
+        fold: replace(own, settings=own.settings | {"k": k})
+        for (fold, own), k in zip(result.outcomes["knn+tuned"].items(), (3, 7), strict=True)
+    }
+    for order in (folds, dict(reversed(folds.items()))):
+        assert "k = 3 (1 of 2" in Scorecard(replace(result, outcomes=result.outcomes | {"knn+tuned": order})).note(
+            "knn+tuned"
+        )

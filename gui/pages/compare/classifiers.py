@@ -29,11 +29,12 @@ class ClassifierList(Panel):
         self.setLayout(column(row(label("Classifiers", "heading"), STRETCH, self.tune), self.lines, spacing=4))
         # An unticked classifier keeps its line and its settings.
         self._offered: dict[str, Choice] = {}
-        document.changed.connect(self._forget)
 
-    def _forget(self, topics: Topic) -> None:
+    def _on_change(self, topics: Topic) -> None:
+        # Before the refresh, which fills the list again.
         if Topic.TABLE in topics:
             self._offered = {}
+        super()._on_change(topics)
 
     def refresh(self) -> None:
         chosen, card = {choice.name: choice for choice in self.document.recipe.classifiers}, self.document.card
