@@ -1,5 +1,7 @@
-"""Asking for files, and about unsaved work."""
+"""FormDialog for files, and about unsaved work."""
 
+import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -19,16 +21,27 @@ def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     return _remembered(QFileDialog.getOpenFileName(parent, title, _folder(), kinds)[0])
 
 
-def file_to_save(parent: QWidget, title: str, name: str) -> Path | None:
-    """`name` is a suggestion, and its suffix is the kind of file."""
+def file_to_save(parent: QWidget, title: str, name: str, other_suffixes: Sequence[str] = ()) -> Path | None:
+    """`name` is a suggestion, and its suffix is the kind of file. The chosen name ends in one of the suffixes."""
     name = "".join(letter if letter.isalnum() or letter in " .-_()" else "_" for letter in name)
-    suffix = Path(name).suffix
-    dialog = QFileDialog(parent, title, str(Path(_folder(), name)), f"{suffix[1:].upper()} (*{suffix})")
+    kinds = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in (Path(name).suffix, *other_suffixes)}
+    dialog = QFileDialog(parent, title, str(Path(_folder(), name)), ";;".join(kinds))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix[1:])
-    chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.setDefaultSuffix(Path(name).suffix[1:])
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind][1:]))
+    chosen = None
+    while chosen is None and dialog.exec():
+        typed = Path(dialog.selectedFiles()[0])
+        completed = typed.with_name(typed.name + kinds[dialog.selectedNameFilter()])
+        if typed.suffix.lower() in kinds.values():
+            chosen = typed
+        elif not os.path.lexists(completed):
+            chosen = completed
+        else:
+            # Only the dialog asks before a file is replaced.
+            dialog.selectFile(str(completed))
     dialog.deleteLater()
-    return _remembered(chosen)
+    return _remembered(str(chosen or ""))
 
 
 def folder_to_fill(parent: QWidget, title: str) -> Path | None:

@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from gui.jobs import Jobs
+from model.data.cells import Origin
 from model.data.table import Table
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
@@ -87,6 +88,10 @@ class Document(QObject):
         self.changed.emit(~Topic.THEME)
         if project:
             self._check()
+
+    @property
+    def origins(self) -> list[Origin]:
+        return self.source.origins if self.source else []
 
     def as_project(self) -> Project:
         assert self.source is not None
@@ -189,7 +194,7 @@ class Document(QObject):
         if self.card is not None and self.card.result is result:
             self.jobs.cancel("score")
         else:
-            self.jobs.start("score", lambda watch: Scorecard(result).worked_out(watch), self._show, can_stop=False)
+            self.jobs.start("score", lambda watch: Scorecard(result).precomputed(watch), self._show, can_stop=False)
 
     def _run(self, study: Study) -> None:
         pool, earlier = self.pool, [*self.history.results, *([self.card.result] if self.card else [])]
@@ -201,7 +206,7 @@ class Document(QObject):
             for result in run(study, pool, watch, earlier):
                 started = time.monotonic()
                 if not result.is_running or (started >= due and result.has_curves):
-                    yield Scorecard(result.viewed_as(self.recipe)).worked_out(Watch(watch.report))
+                    yield Scorecard(result.viewed_as(self.recipe)).precomputed(Watch(watch.report))
                     # Scoring shares the cores with fitting, so it gets a tenth of the time at most.
                     due = time.monotonic() + max(0.25, 9 * (time.monotonic() - started))
 
@@ -213,18 +218,18 @@ class Document(QObject):
             if (
                 before
                 and card.result.is_stopped_addition_to(before)
-                and self.recipe.classifiers == study.recipe.classifiers
+                and self.recipe.fitting.classifiers == study.recipe.fitting.classifiers
             ):
                 # Stopping an addition, such as tuning, must not cost the verdict that stood before it.
                 self.history = self.history.with_latest(before)
-                self.change(classifiers=before.study.recipe.classifiers)
+                self.change(classifiers=before.study.recipe.fitting.classifiers)
 
         self.jobs.cancel("score")
         self.jobs.start("run", cards, arrived, on_end=self._catch_up)
 
     def _show(self, card: Scorecard) -> None:
         topics = Topic.CARD
-        if self.selection and self.card and self.card.study.bench is not card.study.bench:
+        if self.selection and self.card and self.card.study.data is not card.study.data:
             self.selection, topics = None, topics | Topic.SELECTION
         self.card = card
         self.changed.emit(topics)
@@ -263,11 +268,11 @@ class Document(QObject):
         """Called in a job. What needs new fits is kept for as long as it stays true."""
         study, kept = card.study, self._analyses
         key = (
-            study.bench.key,
+            study.data.key,
             study.dataset.class_names,
             study.of_interest,
             card.metric.key,
-            repr(study.learners[name]),
+            repr(study.specs[name]),
             about,
         )
         if (answer := kept.get(key)) is None:

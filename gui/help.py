@@ -7,7 +7,7 @@ from functools import cache
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QListWidget, QPushButton, QTextBrowser, QWidget
 
-from gui.widgets.parts import column, link, named, row
+from gui.widgets.controls import column, link, named, row
 from model import RESOURCES
 from model.learn.catalogue import CATALOGUE
 from model.metrics import METRICS

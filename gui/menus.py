@@ -2,29 +2,44 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from gui import desktop, help, places, theme
-from gui.widgets.parts import literal, named
+from gui.document import Document
+from gui.reports import Reports
+from gui.storage import Storage
+from gui.widgets.controls import literal, named
 from model import VERSION
 from model.data.samples import SAMPLES
-
-if TYPE_CHECKING:
-    from gui.window import Window
 
 Key = QKeySequence.StandardKey
 
 
+class Commands(Protocol):
+    """What the menus ask of their window."""
+
+    document: Document
+    storage: Storage
+    reports: Reports
+
+    def close(self) -> bool: ...
+    def compare(self) -> None: ...
+    def paste(self) -> None: ...
+    def register(self) -> None: ...
+    def go_to(self, place: str) -> None: ...
+    def set_appearance(self, name: str) -> None: ...
+
+
 class Menus(QObject):
-    def __init__(self, window: "Window", pages: list[str]) -> None:
-        super().__init__(window)
+    def __init__(self, bar: QMenuBar, window: Commands, pages: list[str]) -> None:
+        super().__init__(bar)
         self.window, self.document = window, window.document
         self._conditions: dict[QAction, Callable[[], object]] = {}
-        bar = named(window.menuBar(), "Menus")
+        named(bar, "Menus")
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
         self._analysis(bar.addMenu("&Analysis"))
@@ -57,7 +72,7 @@ class Menus(QObject):
         return self.document.source is not None
 
     def _file(self, menu: QMenu) -> None:
-        storage, exports = self.window.storage, self.window.exports
+        storage, reports = self.window.storage, self.window.reports
         self._add(menu, "&Open…", storage.choose_and_open, Key.Open)
         self.recent = menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
@@ -70,10 +85,10 @@ class Menus(QObject):
         self._add(menu, "Save project &as…", partial(storage.save, ask=True), "Ctrl+Shift+S", self._has_table)
         self.export_menu = menu.addMenu("&Export")
         self.export = self._add(
-            self.export_menu, "All reports as &CSV…", exports.reports, "Ctrl+E", lambda: exports.card
+            self.export_menu, "All reports as &CSV…", reports.folder, "Ctrl+E", lambda: reports.card
         )
-        for text, act in (("E&xcel workbook…", exports.workbook), ("&Web page…", exports.page), ("&PDF…", exports.pdf)):
-            self._add(self.export_menu, text, act, when=lambda: exports.card)
+        for text, act in (("E&xcel workbook…", reports.workbook), ("&Web page…", reports.page), ("&PDF…", reports.pdf)):
+            self._add(self.export_menu, text, act, when=lambda: reports.card)
         self.export_menu.addSeparator()
         commas = self._add(
             self.export_menu,
@@ -116,7 +131,7 @@ class Menus(QObject):
             action.setChecked(name == places.preferences().value("appearance", "System"))
 
     def _help(self, menu: QMenu) -> None:
-        self._add(menu, "&Help and glossary", lambda: help.show_topic_at_focus(self.window), "F1")
+        self._add(menu, "&Help and glossary", lambda: help.show_topic_at_focus(menu.parentWidget() or menu), "F1")
         self._add(menu, "Open the &log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(places.log_file())))
         if desktop.can_register():
             self._add(menu, "Add Tenfold to this &computer", self.window.register)
@@ -124,4 +139,4 @@ class Menus(QObject):
             f"Tenfold {VERSION}\n\nCompares classifiers on your table, "
             "without a network.\nFree software under the MIT licence."
         )
-        self._add(menu, "&About Tenfold", lambda: QMessageBox.about(self.window, "About Tenfold", about))
+        self._add(menu, "&About Tenfold", lambda: QMessageBox.about(menu.parentWidget(), "About Tenfold", about))

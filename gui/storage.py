@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from gui import dialogs, places
 from gui.document import Document, Topic
-from model.data.read import read_pasted, read_table
+from gui.widgets.reading import ReadingDialog
+from model.data.read import Reader, read_pasted, read_table
 from model.data.samples import SAMPLE_FORMAT, Sample
 from model.data.table import Table
 from model.data.target import guess_target
@@ -21,14 +22,11 @@ from model.recipe import Reading, Recipe
 from model.watch import Watch
 
 MOST_RECENT = 8
-Reader = Callable[[Reading, Watch], Table]
 
 
 def read_with_options(
     parent: QWidget, document: Document, reader: Reader, accept: Callable[[Table, Reading], None], reading: Reading
 ) -> None:
-    from gui.widgets.reading import ReadingDialog
-
     ReadingDialog(parent, document, reader, accept, reading).open()
 
 
@@ -149,7 +147,7 @@ class Storage(QObject):
         def accept(table: Table, reading: Reading) -> None:
             recipe = document.recipe
             if table.names != source.table.names or len(table) != len(source.table):
-                kept = {name: edit for name, edit in recipe.columns.items() if name in table}
+                kept = {name: edit for name, edit in recipe.shaping.columns.items() if name in table}
                 recipe = recipe.but(columns=kept, left_out_rows=())
             if recipe.target not in table:
                 recipe = recipe.with_target(guess_target(table))
@@ -177,7 +175,7 @@ class Storage(QObject):
                 then()
 
         def write(watch: Watch) -> None:
-            write_files({path: project_writer(project, watch)}, project.source.paths)
+            write_files({path: project_writer(project, watch)}, project.source.origins)
 
         document.jobs.start("save", write, saved, can_stop=False, must_finish=True)
 
@@ -187,4 +185,4 @@ class Storage(QObject):
 
 
 def _new_project(table: Table, reading: Reading) -> Project:
-    return Project(Source(table), Recipe(reading, target=guess_target(table)))
+    return Project(Source(table), Recipe(reading).but(target=guess_target(table)))

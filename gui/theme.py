@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass
 from string import Template
-from typing import TypeAlias
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
@@ -10,12 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from gui import places
 from model import RESOURCES
+from model.charts.shapes import Tint
 from model.learn.catalogue import CATALOGUE, entry_of
 from model.recipe import BASELINE
 
-# A class by its index, a classifier by its name, or a field of the theme.
-Tint: TypeAlias = int | str
-SYMBOLS = ("o", "s", "t1", "d", "t", "star", "p", "+", "x", "t2", "h")
 APPEARANCES = ("System", "Light", "Dark")
 
 
@@ -89,10 +86,6 @@ _current = LIGHT
 
 def current() -> Theme:
     return _current
-
-
-def symbol(index: int) -> str:
-    return SYMBOLS[index % len(SYMBOLS)]
 
 
 def apply() -> bool:

@@ -13,20 +13,20 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from gui import desktop, places, theme
 from gui.document import Document, Topic
-from gui.exports import Exports
 from gui.menus import Menus
 from gui.pages.start import StartPage
 from gui.recovery import Recovery
+from gui.reports import Reports
+from gui.saver import Saver
 from gui.storage import Storage
 from gui.widgets.banner import Banner
+from gui.widgets.controls import Stack, column, framed, row, side_list
 from gui.widgets.guide import Guide
-from gui.widgets.parts import Stack, column, framed, row, side_list
 from gui.widgets.progress import Progress
 from gui.widgets.question import QuestionBar
 from gui.widgets.selection import SelectionPanel
 from model import VERSION
 from model.errors import InputError
-from model.words import in_window
 
 # Pages are imported once the window shows, since the plotting library is slow to load.
 PAGES = {
@@ -45,9 +45,10 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         theme.apply()
         self.document = Document(self)
-        self.storage, self.exports = Storage(self.document, self), Exports(self.document, self)
+        self.storage, self.saver = Storage(self.document, self), Saver(self.document, self)
+        self.reports = Reports(self.saver)
         self.recovery = Recovery(self.storage)
-        self.menus = Menus(self, list(PAGES))
+        self.menus = Menus(self.menuBar(), self, list(PAGES))
         self.banner, self.guide = Banner(), Guide(self.document, self.go_to)
         self.start = StartPage(self.storage)
         self.question = QuestionBar(self.document, self.menus.compare, self.menus.export, self.menus.export_menu)
@@ -70,7 +71,7 @@ class Window(QMainWindow):
         self.document.changed.connect(self._on_change)
         self.document.failed.connect(self._report)
         self.storage.sample_opened.connect(self.guide.offer)
-        self.exports.written.connect(self._announce)
+        self.saver.written.connect(self._announce)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._on_change(Topic.TABLE)
         self.setMinimumSize(1040, 620)
@@ -158,7 +159,7 @@ class Window(QMainWindow):
 
     def _report(self, error: BaseException) -> None:
         if isinstance(error, InputError):
-            self._tell(in_window(str(error)), {}, warning=True)
+            self._tell(str(error), {}, warning=True)
         elif isinstance(error, MemoryError):
             self._tell(
                 "There is not enough memory for that. Close other programs, or use a part of the table.", {}, True
@@ -172,7 +173,7 @@ class Window(QMainWindow):
     def _announce(self, path: Path) -> None:
         folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
         actions: dict[str, Callable[[], object]] = {"Show folder": lambda: QDesktopServices.openUrl(folder)}
-        self._tell(f"Saved {path}", actions | ({"Also a PDF to read…": self.exports.pdf} if path.is_dir() else {}))
+        self._tell(f"Saved {path}", actions | ({"Also a PDF to read…": self.reports.pdf} if path.is_dir() else {}))
 
     def _offer_recovery(self) -> None:
         if orphan := self.recovery.orphan():

@@ -4,6 +4,11 @@
 class InputError(Exception):
     """Something about the input prevents the work. The message is shown as it is."""
 
+    def __init__(self, message: str, options: str = "") -> None:
+        """`options` are those of the command line that follow the message's advice. The window has controls instead."""
+        super().__init__(message)
+        self.options = options
+
 
 class AmbiguousError(InputError):
     """The file can be read in two ways, and a reading option must decide."""

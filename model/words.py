@@ -1,6 +1,5 @@
 """Small pieces of English for messages."""
 
-import re
 from collections.abc import Iterable
 
 
@@ -58,8 +57,3 @@ def rounded_label(number: float, digits: int) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def in_window(message: str) -> str:
-    """Without the command-line options that a message names in brackets."""
-    return re.sub(r" \(--[a-z][^()]*\)", "", message)

@@ -9,7 +9,7 @@ from model.data.read import read_pasted
 from model.experiment.result import Result
 from model.experiment.study import Draft, Source, Study
 from model.experiment.tasks import fit_fold
-from model.recipe import Choice, Recipe
+from model.recipe import ModelSpec, Recipe
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -63,9 +63,9 @@ def table_of(frame):
 
 def draft_of(frame, keys=None, test=None, **choices):
     """The last column is the target."""
-    recipe = Recipe(**{"target": frame.columns[-1]} | choices)
+    recipe = Recipe().but(**{"target": frame.columns[-1]} | choices)
     if keys is not None:
-        recipe = recipe.but(classifiers=tuple(Choice(key) if isinstance(key, str) else key for key in keys))
+        recipe = recipe.but(classifiers=tuple(ModelSpec(key) if isinstance(key, str) else key for key in keys))
     table = table_of(frame)
     return Draft.of(Source(table, None if test is None else read_pasted(test.to_csv(index=False), like=table)), recipe)
 
@@ -76,8 +76,8 @@ def study_of(frame, keys=None, **choices):
 
 def fitted_here(study):
     """A result from this process, without workers."""
-    outcomes = {name: {} for name in study.learners}
+    outcomes = {name: {} for name in study.specs}
     for fold in range(len(study.folds)):
-        for name, learner in study.learners.items():
-            outcomes[name][fold] = fit_fold(learner, fold, study.bench)
+        for name, spec in study.specs.items():
+            outcomes[name][fold] = fit_fold(spec, fold, study.data)
     return Result(study, outcomes, {})

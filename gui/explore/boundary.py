@@ -6,21 +6,22 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from gui.charts import maps
 from gui.document import Document, Topic
 from gui.explore.view import View
 from gui.jobs import Work
-from gui.plots.figure import Figure
-from gui.plots.regions import Regions, RegionsPlot
-from gui.widgets.parts import STRETCH, Picker, column, empty, label, link, row
+from gui.plots.frame import PlotFrame
+from gui.plots.regions import RegionsPlot
+from gui.widgets.controls import STRETCH, Picker, column, empty, label, link, row
 from gui.widgets.settings import SettingsForm
+from model.charts import maps
+from model.charts.shapes import Regions
 from model.evaluate import boundary
 from model.evaluate.boundary import COARSE, SHARP
 from model.evaluate.scorecard import Scorecard
 from model.experiment.plane import Extent, Plane
-from model.experiment.run import analysed
-from model.experiment.tasks import Learner
+from model.experiment.run import spec_for_split
 from model.learn.catalogue import title
+from model.recipe import ModelName, ModelSpec
 from model.watch import Watch
 
 COMPONENTS = -1
@@ -35,7 +36,7 @@ class BoundaryView(View):
         self.across, self.up = Picker("Column across", letters=12), Picker("Column up", letters=12)
         self.beside = Picker("Classifier to show beside it", letters=14)
         self.plots = [RegionsPlot(), RegionsPlot()]
-        self.figures = [Figure(plot, compact=True) for plot in self.plots]
+        self.figures = [PlotFrame(plot, compact=True) for plot in self.plots]
         self.form: SettingsForm | None = None
         self.form_slot, self.keep = (
             row(),
@@ -81,42 +82,42 @@ class BoundaryView(View):
         self._extent = None
         self.refresh()
 
-    def _learner(self, card: Scorecard, name: str) -> Learner:
+    def _spec(self, card: Scorecard, name: str) -> ModelSpec:
         """With the settings of this view's own form, which can be tried out without rerunning anything."""
-        learner = analysed(card.result, name, 0)
-        if self.form is None or self._formed_for != (name, learner):
+        spec = spec_for_split(card.result, name, 0)
+        if self.form is None or self._formed_for != (name, spec):
             empty(self.form_slot)
-            self.form, self._formed_for = SettingsForm(learner.choice, in_one_row=True), (name, learner)
+            self.form, self._formed_for = SettingsForm(spec, in_one_row=True), (name, spec)
             self.form.edited.connect(self.refresh)
             self.form_slot.addWidget(self.form)
-        self.keep.setVisible(self.form.choice != learner.choice and not name.endswith("+tuned"))
-        return learner if self.form.choice == learner.choice else Learner(self.form.choice.but(tuned=False))
+        self.keep.setVisible(self.form.spec != spec and not ModelName.parse(name).tuned)
+        return spec if self.form.spec == spec else self.form.spec.with_settings({})
 
     def _keep(self) -> None:
         if self.form is not None:
-            self.document.edit(self.document.recipe.with_choice(self.form.choice))
+            self.document.edit(self.document.recipe.with_spec(self.form.spec))
 
     def work(self, card: Scorecard, name: str) -> Work:
         plane, study, pool = self._plane(card), card.study, self.document.pool
         self.beside.offer({None: "no other"} | {other: title(other) for other in card.predictions if other != name})
-        learners = {name: self._learner(card, name)}
+        specs = {name: self._spec(card, name)}
         if self.beside.value:
-            learners[self.beside.value] = analysed(card.result, self.beside.value, 0)
+            specs[self.beside.value] = spec_for_split(card.result, self.beside.value, 0)
         extent, scorers = self._extent, []
-        for each, learner in learners.items():
+        for each, spec in specs.items():
             scorers.append(
-                self.kept(card, each, (repr(learner), plane), partial(boundary.plane_accuracy, study, learner, plane))
+                self.kept(card, each, (repr(spec), plane), partial(boundary.plane_accuracy, study, spec, plane))
             )
 
         def stages(watch: Watch) -> Iterator[list[Regions]]:
             def charts(found: list[boundary.Boundary], scores: list[float | None]) -> list[Regions]:
                 return [
                     maps.regions(own, each, card.predictions[each].threshold, score, with_legend=own is found[-1])
-                    for own, each, score in zip(found, learners, scores, strict=True)
+                    for own, each, score in zip(found, specs, scores, strict=True)
                 ]
 
             for size in (COARSE, SHARP):
-                found = boundary.boundaries(study, list(learners.values()), plane, extent, size, pool, watch)
+                found = boundary.boundaries(study, list(specs.values()), plane, extent, size, pool, watch)
                 yield charts(found, [None] * len(found))
             yield charts(found, [score(watch) for score in scorers])
 
@@ -131,7 +132,7 @@ class BoundaryView(View):
             else:
                 plot.present(chart)
             plot.look_at(self._extent or chart.extent)
-        self.caption.setText(outcome[0].caption)
+        self.caption.setText(f"{outcome[0].caption} {outcome[0].handling}")
         self._mark(Topic.SELECTION)
         self._hover(None)
 

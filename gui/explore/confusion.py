@@ -2,14 +2,15 @@
 
 import pandas as pd
 
-from gui.charts import grids
 from gui.document import Document
 from gui.explore.view import FigureView, View
 from gui.jobs import Work
-from gui.plots.figure import Figure
-from gui.plots.matrix import Matrix, MatrixPlot
-from gui.widgets.parts import Picker, label, row
+from gui.plots.frame import PlotFrame
+from gui.plots.heatmap import HeatmapPlot
+from gui.widgets.controls import Picker, label, row
 from gui.widgets.tables import FrameView
+from model.charts import grids
+from model.charts.shapes import Heatmap
 from model.evaluate.scorecard import Scorecard
 from model.export import reports
 from model.learn.catalogue import in_sentence
@@ -28,8 +29,8 @@ def select_cell(document: Document, actual: int, predicted: int) -> None:
         document.select_tested(card.study, own.rows[(own.actual == actual) & (own.predicted == predicted)], text)
 
 
-def _matrix_plot(document: Document) -> MatrixPlot:
-    plot = MatrixPlot()
+def _matrix_plot(document: Document) -> HeatmapPlot:
+    plot = HeatmapPlot()
     plot.clicked.connect(lambda actual, predicted: select_cell(document, actual, predicted))
     return plot
 
@@ -52,7 +53,7 @@ class ConfusionView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.figure, self.classes, self.unit = (
-            Figure(_matrix_plot(document)),
+            PlotFrame(_matrix_plot(document)),
             FrameView("Scores of each class"),
             Picker("Counts or shares", letters=16),
         )
@@ -63,7 +64,7 @@ class ConfusionView(View):
     def work(self, card: Scorecard, name: str) -> Work:
         own, as_shares = card.predictions[name], self.unit.value
 
-        def outcome(_: object) -> tuple[Matrix, pd.DataFrame]:
+        def outcome(_: object) -> tuple[Heatmap, pd.DataFrame]:
             scores = reports.class_table(own).round({"support": 0}).astype({"support": int}).drop(columns="specificity")
             headings = METRIC_HEADINGS | {"class": "Class", "support": "Rows"}
             return grids.confusion(own.confusion, card.study.dataset.class_names, name, as_shares), scores.rename(
@@ -72,7 +73,7 @@ class ConfusionView(View):
 
         return outcome
 
-    def display(self, outcome: tuple[Matrix, pd.DataFrame]) -> None:
+    def display(self, outcome: tuple[Heatmap, pd.DataFrame]) -> None:
         self.figure.present(outcome[0])
         self.classes.present(outcome[1], METRIC_TIPS)
         self.classes.setColumnWidth(0, min(130, self.classes.columnWidth(0)))

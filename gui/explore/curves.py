@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from gui.charts import curves
 from gui.document import Document
 from gui.explore.threshold import ThresholdPanel
 from gui.explore.view import FigureView, View
 from gui.jobs import Work
-from gui.plots.figure import Figure
-from gui.plots.lines import Lines, LinesPlot
-from gui.widgets.parts import Picker, label, row
+from gui.plots.frame import PlotFrame
+from gui.plots.lines import LinesPlot
+from gui.widgets.controls import Picker, label, row
+from model.charts import curves
+from model.charts.shapes import Lines
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import title
@@ -27,7 +28,7 @@ class _ThresholdView(View):
             ThresholdPanel(document),
             Picker("Curves to show", letters=22),
         )
-        self.figure = Figure(self.plot)
+        self.figure = PlotFrame(self.plot)
         self.extra.offer(self.extras)
         self.extra.picked.connect(self.refresh)
         self.plot.dragged.connect(self.threshold.follow)

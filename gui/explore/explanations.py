@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from gui.charts import insight
 from gui.document import Document, Topic
 from gui.explore.view import FigureView, View
 from gui.jobs import Work
-from gui.plots.bars import Bars, BarsPlot
-from gui.plots.base import Chart
-from gui.plots.figure import Figure
+from gui.plots.bars import BarsPlot
+from gui.plots.frame import PlotFrame
 from gui.plots.lines import LinesPlot
-from gui.plots.tree import Tree, TreePlot
-from gui.widgets.parts import Number, Picker, Stack, label, row
+from gui.plots.tree import TreePlot
+from gui.widgets.controls import Number, Picker, Stack, label, row
 from gui.widgets.tables import FrameView
+from model.charts import insight
+from model.charts.shapes import Bars, Chart, Tree
 from model.errors import InputError
 from model.evaluate import explain, tree
 from model.evaluate.scorecard import Scorecard
@@ -47,7 +47,7 @@ class EffectView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.column, self.figures = Picker("Column to vary", letters=22), Stack()
-        self.curve, self.bars = Figure(LinesPlot()), Figure(BarsPlot())
+        self.curve, self.bars = PlotFrame(LinesPlot()), PlotFrame(BarsPlot())
         self.figures.addWidget(self.curve)
         self.figures.addWidget(self.bars)
         self.column.picked.connect(self.refresh)
@@ -74,7 +74,7 @@ class WeightsView(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.figure, self.table = Figure(BarsPlot()), FrameView("Weights and odds ratios")
+        self.figure, self.table = PlotFrame(BarsPlot()), FrameView("Weights and odds ratios")
         self.table.setFixedWidth(340)
         self.arrange(row(self.figure, self.table, spacing=14, grow=self.figure))
 
@@ -96,7 +96,7 @@ class TreeView(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.figure, self.rules, self.forms = Figure(TreePlot()), FrameView("Rules"), Stack()
+        self.figure, self.rules, self.forms = PlotFrame(TreePlot()), FrameView("Rules"), Stack()
         self.form = Picker("Drawing or rules")
         self.form.offer({0: "a drawing", 1: "rules"})
         self.forms.addWidget(self.figure)

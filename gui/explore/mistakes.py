@@ -5,7 +5,7 @@ import pandas as pd
 from gui.document import Document
 from gui.explore.view import View
 from gui.jobs import Work
-from gui.widgets.parts import column, label
+from gui.widgets.controls import column, label
 from gui.widgets.tables import FrameView
 from model.errors import InputError
 from model.evaluate import explain

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from gui.charts import insight
 from gui.document import Document
 from gui.explore.view import FigureView
 from gui.jobs import Work
 from gui.plots.bars import BarsPlot
 from gui.plots.lines import LinesPlot
-from gui.widgets.parts import Picker, label
+from gui.widgets.controls import Picker, label
+from model.charts import insight
 from model.evaluate import overfitting
 from model.evaluate.scorecard import Scorecard
 

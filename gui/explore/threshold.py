@@ -3,12 +3,13 @@
 import numpy as np
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from gui.charts import grids
 from gui.document import Document
 from gui.explore.confusion import select_cell
 from gui.help import help_button
-from gui.plots.matrix import MatrixPlot
-from gui.widgets.parts import STRETCH, Number, Picker, column, framed, label, named, row
+from gui.plots.heatmap import HeatmapPlot
+from gui.plots.saving import make_savable
+from gui.widgets.controls import STRETCH, Number, Picker, column, framed, label, named, row
+from model.charts import grids
 from model.evaluate import thresholds
 from model.evaluate.predictions import Predictions
 from model.metrics import METRICS
@@ -51,8 +52,9 @@ class ThresholdPanel(QWidget):
                 )
             ),
         }
-        self.matrix, self.remark = MatrixPlot(), label(style="quiet", wrap=True)
+        self.matrix, self.remark = HeatmapPlot(), label(style="quiet", wrap=True)
         self.matrix.setMaximumHeight(210)
+        make_savable(self.matrix)
         self.scores, form = {key: label(style="heading") for key in SCORES}, QFormLayout(verticalSpacing=2)
         for key, shown in self.scores.items():
             form.addRow(row(label(METRICS[key].name), STRETCH, shown))
@@ -78,7 +80,7 @@ class ThresholdPanel(QWidget):
 
     def present(self, predictions: Predictions) -> None:
         self.predictions, study = predictions, predictions.study
-        threshold, positive = study.recipe.threshold, study.dataset.class_names[study.of_interest]
+        threshold, positive = study.recipe.viewing.threshold, study.dataset.class_names[study.of_interest]
         rule = threshold.rule.replace("dragged", "fixed") if threshold else None
         self._show_rule(rule, 0.5 if predictions.threshold is None else predictions.threshold)
         if threshold and rule in ("recall", "precision"):

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from gui.charts.curves import scored
 from gui.document import Document, Topic
 from gui.jobs import Work
-from gui.plots.base import Chart, Plot
-from gui.plots.figure import Figure
+from gui.plots.base import Plot
+from gui.plots.frame import PlotFrame
+from gui.widgets.controls import STRETCH, Item, column, framed, row
 from gui.widgets.panel import ComputedPanel
-from gui.widgets.parts import STRETCH, Item, column, framed, row
+from model.charts.curves import scored
+from model.charts.shapes import Chart
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
@@ -71,7 +72,7 @@ class FigureView(View):
 
     def __init__(self, document: Document, plot: Plot, *controls: Item, compact: bool = False) -> None:
         super().__init__(document)
-        self.figure = Figure(plot, compact)
+        self.figure = PlotFrame(plot, compact)
         self.arrange(self.figure, *controls)
 
     def display(self, outcome: Chart) -> None:

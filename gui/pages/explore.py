@@ -4,9 +4,9 @@ from gui.document import Document, Topic
 from gui.explore import boundary, confusion, curves, explanations, mistakes, overfitting
 from gui.explore.view import View
 from gui.storage import Storage
+from gui.widgets.controls import Picker, Stack, column, framed, label, row, side_list
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import Panel
-from gui.widgets.parts import Picker, Stack, column, framed, label, row, side_list
 from model.learn.catalogue import title
 
 VIEWS: dict[str, type[View]] = {

@@ -3,15 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from gui.charts import maps
 from gui.document import Document, Topic
-from gui.plots.figure import Figure
-from gui.plots.fold_map import FoldMap, FoldMapPlot
+from gui.plots.fold_map import FoldMapPlot
+from gui.plots.frame import PlotFrame
 from gui.storage import Storage
+from gui.widgets.controls import column, label, row
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
-from gui.widgets.parts import column, label, row
 from gui.widgets.tables import FrameView
+from model.charts import maps
+from model.charts.shapes import FoldMap
 from model.evaluate.predictions import Predictions
 from model.experiment.study import Study
 from model.learn.catalogue import in_sentence
@@ -34,7 +35,7 @@ class Page(ComputedPanel):
             FrameView("Rows and scores of each round"),
             label(style="heading", wrap=True),
         )
-        self.figure = Figure(self.plot)
+        self.figure = PlotFrame(self.plot)
         self.study: Study | None = None
         self.plot.clicked.connect(self.table.selectRow)
         self.table.selectionModel().selectionChanged.connect(self._select)
@@ -50,9 +51,7 @@ class Page(ComputedPanel):
             self.give_up("The folds show here once the table can be compared.")
             return
         scored = (
-            card.predictions.get(self.document.focus or "")
-            if card and card.study.bench.key == study.bench.key
-            else None
+            card.predictions.get(self.document.focus or "") if card and card.study.data.key == study.data.key else None
         )
         self.compute(
             lambda watch: (study, scored, maps.fold_map(study), _rounds(study, scored)),

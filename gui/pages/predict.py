@@ -6,21 +6,20 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QTabWidget
 
-from gui import dialogs, places
+from gui import dialogs
 from gui.document import Document, Topic
-from gui.exports import Exports
+from gui.saver import Saver
 from gui.storage import Reader, Storage, clipboard_table, read_or_ask, read_with_options
 from gui.widgets.case_form import ask_case
+from gui.widgets.controls import STRETCH, Picker, button, column, label, link, named, row
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
-from gui.widgets.parts import STRETCH, Picker, button, column, label, link, named, row
 from gui.widgets.tables import FrameView
 from model.data.read import read_pasted, read_table
 from model.data.table import Table
 from model.errors import InputError
 from model.evaluate import thresholds
 from model.evaluate.new_rows import Classified, as_tested, classify
-from model.export.delimited import csv_writer
 from model.learn.catalogue import title
 from model.recipe import Reading
 from model.words import counted, percent, quoted
@@ -117,7 +116,9 @@ class Page(ComputedPanel):
         self.heading.setText(heading)
         wanted = study.dataset.class_names[study.of_interest]
         self._ranked_by = f"p_{wanted}"
-        remarks = [thresholds.described(study.recipe.threshold, wanted)] if study.recipe.threshold else []
+        remarks = (
+            [thresholds.described(study.recipe.viewing.threshold, wanted)] if study.recipe.viewing.threshold else []
+        )
         self.remarks.setText(" ".join(remarks + classified.remarks[:MOST_REMARKS]))
         self.remarks.setVisible(bool(self.remarks.text()))
         # The answer comes first on screen, where the file's own columns could push it out of sight.
@@ -178,10 +179,10 @@ class Page(ComputedPanel):
 
     def _save(self) -> None:
         if classified := self.classified:
-            origin, order, decimal = classified.table.origin, self.rows.grid.order, places.decimal_mark()
-            Exports.of(self).save(
+            stem, order = Path(classified.table.origin.name).stem, self.rows.grid.order
+            Saver.of(self).save_table(
                 "Save the predictions",
-                f"{Path(origin.name).stem} predictions.csv",
-                lambda watch: csv_writer(classified.frame.iloc[order], decimal),
-                [Path(origin.path)] if origin.path else [],
+                f"{stem} predictions",
+                lambda: classified.frame.iloc[order],
+                [classified.table.origin],
             )

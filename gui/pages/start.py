@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from gui.document import Topic
 from gui.storage import Storage
+from gui.widgets.controls import STRETCH, button, column, empty, framed, label, link, row
 from gui.widgets.panel import Panel
-from gui.widgets.parts import STRETCH, button, column, empty, framed, label, link, row
 from model.data.samples import CREDITS, SAMPLES, Sample
 from model.words import shortened
 

@@ -1,31 +1,11 @@
 """Horizontal bars, one or two to a label."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyqtgraph as pg
 
-from gui.plots.base import AxesPlot, Chart, Key, Plot, text_width
-from gui.theme import Tint
+from gui.plots.base import AxesPlot, Key, text_width
+from model.charts.shapes import Bars
 from model.words import shortened
-
-
-@dataclass(frozen=True, eq=False)
-class BarSet:
-    values: np.ndarray
-    tints: list[Tint]
-    label: str = ""
-    spreads: np.ndarray | None = None
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Bars(Chart):
-    labels: list[str]
-    sets: list[BarSet]
-    x_label: str
-
-    def new_plot(self) -> Plot:
-        return BarsPlot()
 
 
 class BarsPlot(AxesPlot):

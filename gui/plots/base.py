@@ -1,41 +1,27 @@
-"""What all plots share: a chart to draw, the theme, and a menu that saves it."""
+"""What all plots share: a chart to draw, the theme, and axes with a legend."""
 
 import html
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
-import pandas as pd
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsWidget, QMenu
 
-from gui import places, theme
-from gui.exports import Exports
-from gui.theme import Theme, Tint
-from gui.widgets.parts import named, tooltip
-from gui.widgets.tables import passing_menu
-from model.export.delimited import csv_writer
+from gui import theme
+from gui.theme import Theme
+from gui.widgets.controls import named, tooltip
+from model.charts.shapes import Chart, Tint
 from model.words import shortened
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 Align = Qt.AlignmentFlag
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Chart:
-    """Plain data, made in a job. `frame` gives the numbers behind it."""
-
-    title: str
-    caption: str  # How to read it.
-    frame: Callable[[], pd.DataFrame]
-
-    def new_plot(self) -> "Plot":
-        raise NotImplementedError
-
-
 class Plot(pg.GraphicsView):
+    menu_requested = Signal(QPoint)
+
     def __init__(self) -> None:
         super().__init__()
         self.chart: Chart | None = None
@@ -70,31 +56,11 @@ class Plot(pg.GraphicsView):
     def hint(self, text: str) -> None:
         self.setToolTip(tooltip(text))
 
-    def save(self, suffix: str) -> None:
-        from gui.plots import picture
-
-        chart, exports = self.as_seen(), Exports.of(self)
-        if suffix == ".csv":
-            decimal = places.decimal_mark()
-            exports.save("Save the numbers", chart.title + suffix, lambda watch: csv_writer(chart.frame(), decimal))
-        else:
-            encode = (
-                partial(picture.png, picture.image(chart)) if suffix == ".png" else partial(bytes, picture.svg(chart))
-            )
-            exports.save("Save the picture", chart.title + suffix, lambda watch: lambda file: file.write(encode()))
-
     def fill_menu(self, menu: QMenu) -> None:
-        from gui.plots import picture
-
-        menu.addAction("Copy picture", lambda: QApplication.clipboard().setImage(picture.image(self.as_seen())))
-        for text, suffix in (("Save as PNG…", ".png"), ("Save as SVG…", ".svg"), ("Save the numbers as CSV…", ".csv")):
-            menu.addAction(text, partial(self.save, suffix))
+        """Adds the plot's own actions to the menu that saves it."""
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.chart is not None:
-            menu = passing_menu(self)
-            self.fill_menu(menu)
-            menu.popup(event.globalPos())
+        self.menu_requested.emit(event.globalPos())
 
 
 class Canvas(pg.GraphicsWidget):
@@ -152,6 +118,9 @@ class AxesPlot(Plot):
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.axes.hideButtons()
+        for side in ("bottom", "left"):
+            # Only once, while the axis is blank: this call scales it to its range, and that scale then stays.
+            self.axes.getAxis(side).enableAutoSIPrefix(False)
         self.axes.layout.setContentsMargins(6, 12, 14, 4)
         self.legend_keys: list[Key] = []
         self.legend = Canvas(self._paint_legend)
@@ -163,7 +132,6 @@ class AxesPlot(Plot):
         self.axes.clear()
         for side, text in (("bottom", x_label), ("left", y_label)):
             axis = self.axes.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setZValue(-1_000)
             axis.setPen(self.pen("faint"))
             axis.setTextPen(self.theme.muted)

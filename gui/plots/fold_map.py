@@ -1,28 +1,12 @@
 """The fold map: a strip for each round, with the rows that it tests in colour."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from gui.plots.base import AxesPlot, Chart, Key, Plot
-
-UNUSED, TRAINS, TESTS = 0, 1, 2
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class FoldMap(Chart):
-    uses: np.ndarray  # Rounds by the rows that are drawn.
-    classes: np.ndarray
-    class_names: tuple[str, ...]
-    rounds: list[str]
-    row_count: int
-    x_label: str
-
-    def new_plot(self) -> Plot:
-        return FoldMapPlot()
+from gui.plots.base import AxesPlot, Key
+from model.charts.shapes import FoldMap
 
 
 class FoldMapPlot(AxesPlot):

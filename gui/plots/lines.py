@@ -1,50 +1,14 @@
 """Curves, with bands and a handle that can be dragged along one of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from gui.plots.base import AxesPlot, Chart, Key, Plot
-from gui.theme import Tint
-
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    x: np.ndarray
-    y: np.ndarray
-    tint: Tint
-    label: str = ""  # Without one, it stays out of the legend.
-    width: float = 2.2
-    alpha: float = 1.0
-    dashed: bool = False
-    symbol: str | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Band:
-    x: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
-    tint: Tint
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Lines(Chart):
-    lines: list[Line]
-    x_label: str
-    y_label: str
-    bands: tuple[Band, ...] = ()
-    columns: tuple[np.ndarray, np.ndarray, float] | None = None  # A histogram behind: middles, heights and width.
-    unit_square: bool = False
-    ticks: dict[float, str] | None = None
-    track: tuple[np.ndarray, np.ndarray] | None = None  # The places that the handle can take.
-    handle: tuple[float, float] | None = None
-
-    def new_plot(self) -> Plot:
-        return LinesPlot()
+from gui.plots.base import AxesPlot, Key
+from model.charts.shapes import Chart, Lines
 
 
 class LinesPlot(AxesPlot):

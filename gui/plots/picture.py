@@ -6,14 +6,40 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from gui import theme
-from gui.plots.base import Chart, write
+from gui.plots.bars import BarsPlot
+from gui.plots.base import Plot, write
+from gui.plots.fold_map import FoldMapPlot
+from gui.plots.heatmap import HeatmapPlot
+from gui.plots.lines import LinesPlot
+from gui.plots.points import PointsPlot
+from gui.plots.regions import RegionsPlot
+from gui.plots.tree import TreePlot
+from model.charts.shapes import (
+    Bars,
+    Chart,
+    FoldMap,
+    Heatmap,
+    Lines,
+    Points,
+    Regions,
+    Tree,
+)
 
 WIDTH, HEIGHT, TITLE_HEIGHT = 750, 500, 34
+_PLOTS: dict[type[Chart], type[Plot]] = {
+    Lines: LinesPlot,
+    Bars: BarsPlot,
+    Heatmap: HeatmapPlot,
+    Points: PointsPlot,
+    Regions: RegionsPlot,
+    FoldMap: FoldMapPlot,
+    Tree: TreePlot,
+}
 
 
 def _paint(chart: Chart, device: QPaintDevice, titled: bool) -> None:
     top = TITLE_HEIGHT * titled
-    plot = chart.new_plot()
+    plot = _PLOTS[type(chart)]()
     plot.paper, plot.density = theme.LIGHT, device.devicePixelRatioF()
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.setStyleSheet("border: none")

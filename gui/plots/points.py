@@ -1,6 +1,6 @@
 """Rows as points, by class. They can be clicked or lassoed, and the plot can be zoomed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,29 +8,12 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
-from gui import theme
-from gui.plots.base import AxesPlot, Chart, Key, Plot
+from gui.plots.base import AxesPlot, Key
+from model.charts.shapes import Chart, Points, symbol
 from model.experiment.plane import Extent
 
-MOST_DRAWN = 2_500
 CLICK_PIXELS = 9
 _NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Points(Chart):
-    places: np.ndarray  # All of them can be selected, though only a sample is drawn.
-    classes: np.ndarray
-    class_names: tuple[str, ...]
-    drawn: np.ndarray
-    x_label: str
-    y_label: str
-    extent: Extent
-    is_faint: np.ndarray | None = None
-    ticks: tuple[dict[float, str] | None, dict[float, str] | None] = (None, None)
-
-    def new_plot(self) -> Plot:
-        return PointsPlot()
 
 
 class PointsPlot(AxesPlot):
@@ -52,7 +35,7 @@ class PointsPlot(AxesPlot):
     def draw(self) -> None:
         chart = self.chart
         assert chart is not None
-        keys = [Key(name, index, theme.symbol(index)) for index, name in enumerate(chart.class_names)]
+        keys = [Key(name, index, symbol(index)) for index, name in enumerate(chart.class_names)]
         self.start_drawing(chart.x_label, chart.y_label, self.extra_keys() + keys, grid=False)
         size = 9 if len(chart.drawn) < 600 else 6
         faint = np.zeros(len(chart.places), bool) if chart.is_faint is None else chart.is_faint
@@ -67,9 +50,7 @@ class PointsPlot(AxesPlot):
                 brush = self.theme.colour("surface", 0.45) if is_faint else self.theme.colour(index, 0.92)
                 own = chart.places[rows[chart.classes[rows] == index]]
                 self.cached(
-                    pg.ScatterPlotItem(
-                        *own.T, symbol=theme.symbol(index), size=size + 1 - 2 * is_faint, pen=pen, brush=brush
-                    )
+                    pg.ScatterPlotItem(*own.T, symbol=symbol(index), size=size + 1 - 2 * is_faint, pen=pen, brush=brush)
                 )
         for side, ticks in zip(("bottom", "left"), chart.ticks, strict=True):
             if ticks:
@@ -119,7 +100,6 @@ class PointsPlot(AxesPlot):
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addAction("Show everything", self.show_whole)
-        super().fill_menu(menu)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._zoom(0.998 ** event.angleDelta().y(), *self.to_data(event.position()))

@@ -1,24 +1,13 @@
 """A decision boundary: shaded regions behind the points."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from gui.plots.base import Key, Plot
-from gui.plots.points import Points, PointsPlot
-from model.evaluate.boundary import Boundary, Vote
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Regions(Points):
-    boundary: Boundary
-    threshold: float | None
-    with_legend: bool = True
-
-    def new_plot(self) -> Plot:
-        return RegionsPlot()
+from gui.plots.base import Key
+from gui.plots.points import PointsPlot
+from model.charts.shapes import Regions
+from model.evaluate.boundary import Vote
 
 
 class RegionsPlot(PointsPlot):

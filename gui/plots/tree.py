@@ -1,24 +1,14 @@
 """The top of a decision tree, from left to right."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen
 
-from gui.plots.base import Align, Canvas, Chart, Plot, small_font, write
+from gui.plots.base import Align, Canvas, Plot, small_font, write
+from model.charts.shapes import Tree
 from model.evaluate.tree import Node
 from model.words import counted, percent, quoted
 
 BOX_HEIGHT = 38
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Tree(Chart):
-    root: Node
-    class_names: tuple[str, ...]
-
-    def new_plot(self) -> Plot:
-        return TreePlot()
 
 
 class TreePlot(Plot):

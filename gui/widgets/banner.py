@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from gui.widgets.parts import empty, label, link, row
+from gui.widgets.controls import empty, label, link, row
 
 
 class Banner(QFrame):

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from gui.widgets.asking import Asking
-from gui.widgets.parts import Picker, label, named, scrolled
+from gui.widgets.controls import Picker, label, named, scrolled
+from gui.widgets.form_dialog import FormDialog
 from model.data import dates
 from model.data.read import typed_case
 from model.data.table import Table
@@ -52,6 +52,6 @@ def ask_case(parent: QWidget, study: Study, typed: dict[str, str], accept: Calla
 
     area = scrolled(form, "Values of the case")
     area.setMinimumHeight(min(420, form.sizeHint().height() + 4))
-    dialog = Asking(parent, "One case", sentence, area, "Classify", classify)
+    dialog = FormDialog(parent, "One case", sentence, area, "Classify", classify)
     dialog.confirm.setEnabled(bool(names))
     dialog.open()

@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent
 
 from gui.document import Document
 from gui.widgets.banner import Banner
-from model.words import in_window
 
 
 class OutdatedNotice(Banner):
@@ -24,7 +23,7 @@ class OutdatedNotice(Banner):
         if document.is_outdated and not document.is_running:
             text = "These results are out of date: the data or the choices have changed since."
         if document.problem:
-            text = f"{text} {in_window(str(document.problem))}".strip()
+            text = f"{text} {document.problem!s}".strip()
         if text != self._said:
             self._said = text
             self.tell(text, {} if document.problem else {"Compare again": document.compare}, warning=True)

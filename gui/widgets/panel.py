@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from gui.document import Document, Topic
 from gui.jobs import Work
-from gui.widgets.parts import Stack, column, framed, label
+from gui.widgets.controls import Stack, column, framed, label
 from model.errors import InputError
 
 PATIENCE_MS = 250

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from gui.document import Document
-from gui.widgets.parts import STRETCH, framed, label, link, named, row
+from gui.widgets.controls import STRETCH, framed, label, link, named, row
 
 QUIET_SECONDS = 0.3
 

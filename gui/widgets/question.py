@@ -4,8 +4,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from gui.document import Document, Topic
+from gui.widgets.controls import STRETCH, Picker, button, label, named, row, styled
 from gui.widgets.panel import Panel
-from gui.widgets.parts import STRETCH, Picker, button, label, named, row, styled
 
 
 class QuestionBar(Panel):
@@ -36,6 +36,6 @@ class QuestionBar(Panel):
         if target is None or target.name != document.recipe.target:
             self.positive.offer({})
         else:
-            wanted = document.recipe.positive if document.recipe.positive in target.names else None
+            wanted = document.recipe.viewing.positive if document.recipe.viewing.positive in target.names else None
             self.positive.offer({name: name for name in target.names}, target.names[target.positive(wanted)])
         self.positive.setEnabled(self.positive.count() > 0)

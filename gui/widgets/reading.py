@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from gui.document import Document
-from gui.storage import Reader
-from gui.widgets.parts import STRETCH, Number, Picker, button, column, label, named, row
+from gui.widgets.controls import STRETCH, Number, Picker, button, column, label, named, row
 from gui.widgets.rows import RowsModel
 from gui.widgets.tables import GridView
+from model.data.read import Reader
 from model.data.table import SEPARATORS, Table
 from model.errors import InputError
 from model.recipe import Reading
-from model.words import capitalised, in_window
+from model.words import capitalised
 
 AUTOMATIC: dict[str | None, str] = {None: "Automatic"}
 ENCODINGS = {
@@ -101,7 +101,7 @@ class ReadingDialog(QDialog):
         model = self.preview.grid
         assert isinstance(model, RowsModel)
         if isinstance(outcome, Exception):
-            self.summary.setText(in_window(str(outcome)))
+            self.summary.setText(str(outcome))
             model.present(None)
             if not isinstance(outcome, InputError):
                 self.document.failed.emit(outcome)

@@ -8,8 +8,9 @@ import pandas as pd
 from PySide6.QtCore import QObject, Qt
 
 from gui import theme
-from gui.widgets.parts import tooltip
+from gui.widgets.controls import tooltip
 from gui.widgets.tables import ALIGNMENT, BACKGROUND, DISPLAY, FOREGROUND, LEFT, RIGHT, TOOLTIP, GridModel, Index
+from model.data.cells import Origin
 from model.data.table import Table
 from model.words import shortened
 
@@ -19,6 +20,10 @@ class RowsModel(GridModel):
         super().__init__(parent)
         self.table: Table | None = None
         self.dimmed_rows = self.marked_rows = self.dimmed_columns = np.zeros(0, bool)
+
+    @property
+    def origins(self) -> list[Origin]:
+        return [self.table.origin] if self.table else []
 
     def present(self, table: Table | None, order: np.ndarray | None = None) -> None:
         self.beginResetModel()

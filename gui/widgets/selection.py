@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from gui import places
 from gui.document import Document, Topic
-from gui.exports import Exports
+from gui.saver import Saver
+from gui.widgets.controls import column, label, link, row
 from gui.widgets.panel import Panel
-from gui.widgets.parts import column, label, link, row
 from gui.widgets.rows import RowsModel
 from gui.widgets.tables import GridView
-from model.export.delimited import csv_writer
 from model.words import counted
 
 
@@ -35,10 +33,7 @@ class SelectionPanel(Panel):
 
     def _export(self) -> None:
         if selection := self.document.selection:
-            table, decimal = selection.table, places.decimal_mark()
-            columns = np.arange(len(table.columns))
-            Exports.of(self).save(
-                "Export the selected rows",
-                "selected rows.csv",
-                lambda watch: csv_writer(table.frame(selection.rows, columns, numbered=True), decimal),
+            table, columns = selection.table, np.arange(len(selection.table.columns))
+            Saver.of(self).save_table(
+                "Export the selected rows", "selected rows", lambda: table.frame(selection.rows, columns, numbered=True)
             )

@@ -5,19 +5,19 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from gui.widgets.parts import STRETCH, Number, Picker, column, label, row
+from gui.widgets.controls import STRETCH, Number, Picker, column, label, row
 from model.learn.catalogue import CATALOGUE
-from model.recipe import Choice, Value
+from model.recipe import ModelSpec, Value
 
 
 class SettingsForm(QWidget):
     edited = Signal()
 
-    def __init__(self, choice: Choice, in_one_row: bool = False) -> None:
+    def __init__(self, spec: ModelSpec, in_one_row: bool = False) -> None:
         super().__init__()
-        self.choice, self.fields = choice, dict[str, Number | Picker]()
-        classifier, lines = CATALOGUE[choice.key], []
-        values = classifier.complete(choice.settings)
+        self.spec, self.fields = spec, dict[str, Number | Picker]()
+        classifier, lines = CATALOGUE[spec.key], []
+        values = classifier.complete(spec.settings)
         for setting in classifier.settings:
             field: Number | Picker
             if setting.options:
@@ -40,6 +40,6 @@ class SettingsForm(QWidget):
         self.setLayout((row if in_one_row else column)(*lines, spacing=12))
 
     def _set(self, key: str, value: Value) -> None:
-        defaults, settings = CATALOGUE[self.choice.key].complete({}), self.choice.settings | {key: value}
-        self.choice = self.choice.but(settings={name: own for name, own in settings.items() if own != defaults[name]})
+        defaults, settings = CATALOGUE[self.spec.key].complete({}), self.spec.settings | {key: value}
+        self.spec = self.spec.but(settings={name: own for name, own in settings.items() if own != defaults[name]})
         self.edited.emit()

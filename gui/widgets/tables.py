@@ -10,10 +10,11 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWidget
 
 from gui import places
-from gui.exports import Exports
-from gui.widgets.parts import named, tooltip
+from gui.saver import Saver
+from gui.widgets.controls import named, tooltip
+from model.data.cells import Origin
 from model.errors import InputError
-from model.export.delimited import clipboard_text, csv_writer
+from model.export.delimited import clipboard_text
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 # Plain integers, since comparing with Qt's enums is slow enough to show when every cell asks seven times.
@@ -30,6 +31,11 @@ class GridModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.order, self.names = np.empty(0, int), list[str]()
+
+    @property
+    def origins(self) -> list[Origin]:
+        """The files on show, which saving must not overwrite."""
+        return []
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.order)
@@ -138,10 +144,10 @@ class GridView(QTableView):
         rows, columns = self.selected()
         if everything or not len(rows):
             rows, columns = self.whole()
-        document, frame, decimal = Exports.of(self).document, self.grid.exporter(rows, columns), places.decimal_mark()
+        document, frame, decimal = Saver.of(self).document, self.grid.exporter(rows, columns), places.decimal_mark()
         if len(rows) * len(columns) > MOST_COPIED_CELLS:
             document.failed.emit(
-                InputError(f"The clipboard takes up to {MOST_COPIED_CELLS:,} cells. Save the table as CSV instead.")
+                InputError(f"The clipboard takes up to {MOST_COPIED_CELLS:,} cells. Save the table instead.")
             )
         elif len(columns):
             document.jobs.start(
@@ -149,15 +155,14 @@ class GridView(QTableView):
             )
 
     def save(self) -> None:
-        frame, decimal = self.grid.exporter(*self.whole()), places.decimal_mark()
-        Exports.of(self).save(
-            "Save the table", f"{self.accessibleName()}.csv", lambda watch: csv_writer(frame(), decimal)
+        Saver.of(self).save_table(
+            "Save the table", self.accessibleName(), self.grid.exporter(*self.whole()), self.grid.origins
         )
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addAction("Copy", self.copy)
         menu.addAction("Copy the whole table", lambda: self.copy(everything=True))
-        menu.addAction("Save as CSV…", self.save)
+        menu.addAction("Save the table…", self.save)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = passing_menu(self)

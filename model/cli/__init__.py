@@ -29,7 +29,7 @@ def main(argv: list[str]) -> int:
                 return commands.inspect(arguments)
             return (commands.run if arguments.command == "run" else commands.predict)(arguments, pool)
     except InputError as error:
-        print(error, file=sys.stderr)
+        print(f"{error} ({error.options})" if error.options else error, file=sys.stderr)
         return 2
     except MemoryError:
         print("There is not enough memory for this table. Close other programs, or use a part of it.", file=sys.stderr)

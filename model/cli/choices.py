@@ -9,7 +9,7 @@ from model.data.edits import edited_column
 from model.data.table import Table
 from model.errors import InputError
 from model.learn.catalogue import entry, with_tuned
-from model.recipe import BASELINE, Choice, ColumnEdit, Reading, Recipe, Threshold, Validation
+from model.recipe import BASELINE, ColumnEdit, ModelName, ModelSpec, Reading, Recipe, Threshold, Validation
 from model.words import listed, quoted
 
 
@@ -21,8 +21,8 @@ def reading_of(options: Namespace) -> Reading:
 def table_recipe(options: Namespace, table: Table) -> Recipe:
     """The choices that `inspect` and `run` share."""
     target = table.find(options.target) if options.target is not None else None
-    recipe = Recipe(
-        reading_of(options), target=target, positive=options.positive, copies_together=not options.split_copies
+    recipe = Recipe(reading_of(options)).but(
+        target=target, positive=options.positive, copies_together=not options.split_copies
     )
     roles: dict[Any, list[str]] = {"feature": options.use, "ignored": options.ignore}
     roles |= {role: [name] for role, name in (("group", options.group), ("time", options.time)) if name}
@@ -86,7 +86,7 @@ def run_recipe(options: Namespace, table: Table) -> Recipe:
         recipe = recipe.but(classifiers=())
         for key in filter(None, map(str.strip, options.classifiers.split(","))):
             if key != BASELINE:
-                recipe = recipe.with_copy_of(Choice(entry(key.partition("#")[0]).key))
+                recipe = recipe.with_copy_of(ModelSpec(entry(ModelName.parse(key).key if "#" in key else key).key))
     for text in options.set:
         recipe = _with_setting(recipe, text)
     return with_tuned(recipe) if options.tune else recipe
@@ -95,13 +95,11 @@ def run_recipe(options: Namespace, table: Table) -> Recipe:
 def _with_setting(recipe: Recipe, text: str) -> Recipe:
     path, value = _pair(text, "--set")
     name, _, key = path.partition(".")
-    choices = {choice.name: choice for choice in recipe.classifiers}
+    choices = {choice.name: choice for choice in recipe.fitting.classifiers}
     if name not in choices:
         raise InputError(f"--set {text} names no chosen classifier. Those are {listed(choices, 20)}.")
     choice = choices[name]
-    return recipe.with_choice(
-        choice.but(settings=choice.settings | {key: entry(choice.key).complete({key: value})[key]})
-    )
+    return recipe.with_spec(choice.but(settings=choice.settings | {key: entry(choice.key).complete({key: value})[key]}))
 
 
 def _pair(text: str, option: str) -> tuple[str, str]:

@@ -8,24 +8,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from model.cli.choices import reading_of, run_recipe, table_recipe
+from model.data.cells import Origin
 from model.data.check.finding import Finding
 from model.data.read import read_table
 from model.errors import InputError
 from model.evaluate import boundary, explain
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
-from model.evaluate.verdict import verdict
 from model.experiment.pool import Pool
-from model.experiment.run import analysed, finish
+from model.experiment.run import finish, spec_for_split
 from model.experiment.study import Draft, Source, Study
 from model.export import analyses, reports
 from model.export.delimited import Frames, csv_writer
-from model.export.files import refuse_overwriting, text_writer, write_files
+from model.export.files import check_destinations, text_writer, write_files
 from model.export.folder import csv_files, report_files
 from model.export.page import report_page
 from model.export.project import Project, open_project, project_writer
 from model.export.workbook import workbook_writer
 from model.learn.catalogue import title
+from model.text.verdict import verdict
 from model.watch import Watch
 from model.words import counted, quoted
 
@@ -38,7 +39,7 @@ def inspect(options: Namespace) -> int:
     if options.target is not None and draft.review.problem:
         raise draft.review.problem
     if options.out:
-        write_files(csv_files(reports.inspection_reports(draft), options.out, _decimal(options)), [options.data])
+        write_files(csv_files(reports.inspection_reports(draft), options.out, _decimal(options)), [table.origin])
     _say(f"{table.origin.name}: {table.how_read()}")
     print(reports.columns(draft).to_string(index=False, max_rows=MOST_LINES, max_colwidth=60))
     _print_findings(draft.review.findings)
@@ -51,14 +52,14 @@ def run(options: Namespace, pool: Pool) -> int:
     source = Source(table, read_table(options.test, reading.but(sheet=None), watch, table) if options.test else None)
     study = Study.of(Draft.of(source, run_recipe(options, table), watch))
     plane, row = _plane(study, options.boundary), _row(study, options.why)
-    refuse_overwriting([options.save] if options.save else [], source.paths)
+    check_destinations([options.save] if options.save else [], source.origins)
     card = Scorecard(finish(study, pool, watch))
     files, further = report_files(card, options.out, _decimal(options)), dict[str, Frames]()
     if best := card.best:
         further |= analyses.explanation_reports(card, pool, watch) if options.explain else {}
         further |= analyses.curve_reports(card, pool, watch) if options.curves else {}
         if plane:
-            (drawn,) = boundary.boundaries(study, [analysed(card.result, best, 0)], plane, None, 100, pool, watch)
+            (drawn,) = boundary.boundaries(study, [spec_for_split(card.result, best, 0)], plane, None, 100, pool, watch)
             further["boundary"] = drawn.frame()
         if row is not None:
             further["why"] = explain.reasons(card.result, best, row, pool, watch)
@@ -69,7 +70,7 @@ def run(options: Namespace, pool: Pool) -> int:
         files[options.out / "report.html"] = text_writer(report_page(card))
     if options.save:
         files[options.save] = project_writer(Project(source, study.recipe, [card.result]), watch)
-    write_files(files, source.paths)
+    write_files(files, source.origins)
     _say(f"{table.origin.name}: {table.how_read()}")
     _print_findings(study.findings)
     _print_leaderboard(card)
@@ -83,8 +84,8 @@ def predict(options: Namespace, pool: Pool) -> int:
     if not project.results:
         raise InputError(f"{options.project.name} holds no results. Open it, press Compare, and save it again.")
     card = Scorecard(project.results[-1].viewed_as(project.recipe))
-    protected = [options.project, options.data, *project.source.paths]
-    refuse_overwriting([options.out], protected)
+    protected = [Origin("", "", str(options.project)), Origin("", "", str(options.data)), *project.source.origins]
+    check_destinations([options.out], protected)
     table = read_table(options.data, reading_of(options), watch, card.study.draft.source.table)
     classified = classify(card, table, options.classifier, pool, watch)
     write_files({options.out: csv_writer(classified.frame, _decimal(options))}, protected)

@@ -19,6 +19,7 @@ class Origin(Frozen, frozen=True):
     name: str
     format: str
     path: str | None = None
+    fingerprint: str = ""
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     separator: str | None = None

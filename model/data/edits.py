@@ -17,7 +17,7 @@ from model.words import number_label
 def edited_table(table: Table, recipe: Recipe) -> Table:
     columns = (
         edited_column(column, recipe.column(column.name), table.style, column.name == recipe.target)
-        if column.name in recipe.columns or column.name == recipe.target
+        if column.name in recipe.shaping.columns or column.name == recipe.target
         else column
         for column in table.columns
     )

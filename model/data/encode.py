@@ -21,7 +21,8 @@ def build_dataset(table: Table, recipe: Recipe, review: Review) -> Dataset:
     if not columns:
         raise InputError(
             "No column is left to predict from: all others are empty, constant, identifiers or ignored. "
-            "Give at least one the role of a feature (--use)."
+            "Give at least one the role of a feature.",
+            "--use",
         )
     refuse_doubts(table[name] for name in review.named("feature") + review.named("time"))
     target = review.target
@@ -34,7 +35,7 @@ def build_dataset(table: Table, recipe: Recipe, review: Review) -> Dataset:
 def refuse_doubts(columns: Iterable[Column]) -> None:
     for column in columns:
         if column.doubt:
-            raise AmbiguousError(column.doubt)
+            raise AmbiguousError(column.doubt, "--dates dmy or --dates mdy")
 
 
 def _features(column: Column, recipe: Recipe) -> Iterator[Feature]:

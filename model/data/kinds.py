@@ -135,7 +135,8 @@ def _numbers(name: str, texts: Texts, unit: str, style: Style) -> np.ndarray:
         if (in_doubt or ("," in example and style.separator != ",")) and np.nan_to_num(values[~differs]).any():
             raise AmbiguousError(
                 f"In column {quoted(name)}, the mark in {example} may set off decimals or thousands. "
-                "Set the decimal mark in the reading options (--decimal . or --decimal ,)."
+                "Set the decimal mark in the reading options.",
+                "--decimal . or --decimal ,",
             )
         if style.separator == ";" and "," in example:
             return other
@@ -155,7 +156,7 @@ def _dates(name: str, texts: Texts, style: Style) -> tuple[np.ndarray, str]:
         if differs.any():
             return values, (
                 f"In column {quoted(name)}, {texts[int(differs.argmax())].as_py()} may have the day or the month "
-                "first. Say which (--dates dmy or --dates mdy), or ignore the column."
+                "first. Say which, or ignore the column."
             )
     return values, ""
 

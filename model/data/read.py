@@ -1,5 +1,8 @@
 """Opening a file or pasted text as a table. A file's first bytes name its format, whatever it is called."""
 
+import errno
+import io
+import os
 import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -8,6 +11,7 @@ from typing import NamedTuple
 
 from model.data import limits
 from model.data.cells import Cells, Origin, as_texts, name_key
+from model.data.fingerprint import fingerprint
 from model.data.readers.delimited import read_delimited
 from model.data.readers.typed import read_arff, read_parquet, read_statistics
 from model.data.readers.workbook import read_workbook
@@ -42,13 +46,14 @@ _NOT_TABLES = {
     rb'\s*(?:\[\s*)?\{\s*"': "a JSON file",
 }
 _UNSET = Reading()
+Reader = Callable[[Reading, Watch], Table]  # A file or a text, which can be read again with other options.
 
 
 def read_table(path: Path, reading: Reading = _UNSET, watch: Watch | None = None, like: Table | None = None) -> Table:
     """`like` is the table that this one accompanies, as test rows or new rows."""
     watch = watch or Watch()
     watch.step(0.0, f"Reading {path.name}")
-    origin = Origin(path.name, "", str(path.resolve()))
+    origin = Origin(path.name, "", os.path.realpath(path))
     return _read(lambda: read_bytes(path), origin, reading, watch, like)
 
 
@@ -74,11 +79,10 @@ def read_bytes(path: Path) -> bytes:
     except FileNotFoundError:
         raise InputError(f"There is no file {path}. Check its name and its folder.") from None
     except OSError as error:
-        if path.is_dir():
+        if error.errno != errno.ENAMETOOLONG and path.is_dir():
             raise InputError(f"{path} is a folder. Choose a file inside it.") from None
-        raise InputError(
-            f"{path.name} cannot be read: {error.strerror}. If another program has it open, close it there."
-        ) from None
+        advice = " If another program has it open, close it there." if isinstance(error, PermissionError) else ""
+        raise InputError(f"{path.name} cannot be read: {error.strerror}.{advice}") from None
 
 
 def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Watch, like: Table | None) -> Table:
@@ -87,6 +91,7 @@ def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Wa
     held = [load()]
     if not held[0]:
         raise InputError(f"{origin.name} is empty.")
+    origin = origin.but(fingerprint=fingerprint(io.BytesIO(held[0])) if origin.path else "")
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, held[0]):
             raise InputError(f"{origin.name} is {what}, not a table. Save the table as CSV or XLSX, and open that.")

@@ -34,7 +34,7 @@ def with_test_rows(
         for note in notes.about_missing(labels, "missing_target")
     ]
     present = [labels.levels[code] for code in np.unique(labels.values) if code >= 0]
-    new = [name for name in present if name not in dataset.class_names and name not in recipe.left_out_classes]
+    new = [name for name in present if name not in dataset.class_names and name not in recipe.shaping.left_out_classes]
     if not set(present) & set(dataset.class_names):
         raise InputError(
             f"No row of {test.origin.name} has a class that {table.origin.name} has. In {quoted(target)} it "

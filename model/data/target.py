@@ -92,11 +92,12 @@ def read_target(column: Column, recipe: Recipe, usable: np.ndarray | None = None
     if not column.has_levels:
         raise MeasurementError(
             f"{name} has {column.distinct:,} different {'dates' if column.kind == 'date' else 'numbers'}, so it looks "
-            "like a measurement, not a set of classes. Choose another column, or cut this one into ranges (--cut)."
+            "like a measurement, not a set of classes. Choose another column, or cut this one into ranges.",
+            "--cut",
         )
-    left_out = [index for index, level in enumerate(column.levels) if level in recipe.left_out_classes]
+    left_out = [index for index, level in enumerate(column.levels) if level in recipe.shaping.left_out_classes]
     takes_part = ~column.is_missing & ~np.isin(column.values, left_out)
-    takes_part[list(recipe.left_out_rows)] = False
+    takes_part[list(recipe.shaping.left_out_rows)] = False
     rows = np.flatnonzero(takes_part if usable is None else takes_part & usable)
     present = np.flatnonzero(np.bincount(column.values[rows], minlength=len(column.levels)))
     names = tuple(column.levels[index] for index in present)

@@ -15,8 +15,8 @@ from model.experiment.plane import Extent, Grid, Plane, PlaneModel, regions, rig
 from model.experiment.pool import Pool
 from model.experiment.run import gather
 from model.experiment.study import Study
-from model.experiment.tasks import Learner
 from model.learn.classifiers.neighbours import vote_weights
+from model.recipe import ModelSpec
 from model.watch import Watch
 from model.words import listed, percent, quoted
 
@@ -111,7 +111,7 @@ class Boundary:
             counts, order = np.bincount(vote.classes, minlength=len(names)), np.argsort(-vote.smoothed, kind="stable")
             is_tied = np.ptp(vote.shares[order[:2]]) < 1e-3
             tie = ": a tie goes to the larger class, then to the nearer row" * bool(is_tied)
-            weighted = self.model.settings["voting"] == "distance" or self.study.recipe.class_weights
+            weighted = self.model.settings["voting"] == "distance" or self.study.recipe.fitting.class_weights
             parts = [
                 f"{counts[at]} {quoted(names[at])}" + f" ({vote.shares[at]:.0%} of the weight)" * weighted
                 for at in order
@@ -150,14 +150,14 @@ class Boundary:
 
 
 def boundaries(
-    study: Study, learners: Sequence[Learner], plane: Plane, extent: Extent | None, size: int, pool: Pool, watch: Watch
+    study: Study, specs: Sequence[ModelSpec], plane: Plane, extent: Extent | None, size: int, pool: Pool, watch: Watch
 ) -> list[Boundary]:
     """As the first split's training part teaches them."""
-    calls = [partial(regions, learner, plane, 0, extent, size) for learner in learners]
+    calls = [partial(regions, spec, plane, 0, extent, size) for spec in specs]
     return [Boundary(study, plane, *answer) for answer in gather(study, calls, pool, watch, "Drawing the boundary")]
 
 
-def plane_accuracy(study: Study, learner: Learner, plane: Plane, pool: Pool, watch: Watch) -> float:
+def plane_accuracy(study: Study, spec: ModelSpec, plane: Plane, pool: Pool, watch: Watch) -> float:
     """The two-column model's own score, over the study's splits."""
-    calls = [partial(right_answers, learner, plane, index) for index in range(probes.rounds(study.bench))]
+    calls = [partial(right_answers, spec, plane, index) for index in range(probes.rounds(study.data))]
     return float(np.concatenate(gather(study, calls, pool, watch, "Scoring the two columns")).mean())

@@ -8,9 +8,9 @@ import numpy as np
 import scipy
 
 from model import metrics
+from model.evaluate.bootstrap import Bootstrap
 from model.evaluate.intervals import corrected_error, design_effect, sharing_factor, t_quantile
 from model.evaluate.predictions import Predictions
-from model.evaluate.resampling import Bootstrap
 from model.metrics import Metric
 from model.recipe import BASELINE
 

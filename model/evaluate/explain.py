@@ -12,7 +12,7 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment import probes
 from model.experiment.pool import Pool
 from model.experiment.result import Result
-from model.experiment.run import analysed, gather, settled
+from model.experiment.run import gather, spec_for_split, tuned_spec
 from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import title
 from model.metrics import defined_mean
@@ -26,8 +26,8 @@ def importance(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFr
     """The spread is the standard deviation over the folds, or over the shuffles of a single split."""
     study = result.study
     calls = [
-        partial(probes.shuffled_losses, analysed(result, name, index), index, study.metric.key, study.positive)
-        for index in range(probes.rounds(study.bench))
+        partial(probes.shuffled_losses, spec_for_split(result, name, index), index, study.metric.key, study.positive)
+        for index in range(probes.rounds(study.data))
     ]
     answers, lines = gather(study, calls, pool, watch, "Shuffling columns"), []
     for column in study.dataset.columns:
@@ -50,7 +50,7 @@ def value_label(feature: Feature, value: float) -> str:
 def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> pd.DataFrame:
     """`position` is the value as a number, for drawing."""
     study, feature = result.study, result.study.dataset.features[index]
-    values = study.dataset.values[study.bench.train_rows(ALL_ROWS), index]
+    values = study.dataset.values[study.data.train_rows(ALL_ROWS), index]
     grid, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(grid) > MOST_EFFECT_POINTS and feature.levels is None:
         grid = np.unique(np.nanquantile(values, np.linspace(0.02, 0.98, MOST_EFFECT_POINTS), method="nearest"))
@@ -58,7 +58,7 @@ def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> p
         grid = np.sort(grid[np.argsort(-counts, kind="stable")[:MOST_EFFECT_POINTS]])
     if not len(grid):
         raise InputError(f"{feature.name} has no values among the rows that are used.")
-    call = partial(probes.mean_probabilities, study.learners[name], index, grid)
+    call = partial(probes.mean_probabilities, study.specs[name], index, grid)
     (means,) = gather(study, [call], pool, watch, "Varying the column")
     labels = [value_label(feature, value) for value in grid]
     columns = {"classifier": name, "column": feature.name, "value": labels, "position": grid}
@@ -67,14 +67,14 @@ def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> p
     )
 
 
-def insides(result: Result, name: str, pool: Pool, watch: Watch) -> probes.Insides:
-    call = partial(probes.insides, result.study.learners[name])
+def parameters(result: Result, name: str, pool: Pool, watch: Watch) -> probes.ModelParameters:
+    call = partial(probes.parameters, result.study.specs[name])
     return gather(result.study, [call], pool, watch, "Fitting to all rows")[0]
 
 
 def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
     """`weight` is for one standard deviation of a number, so that weights compare; the odds ratio is for one unit."""
-    model, study = insides(result, name, pool, watch), result.study
+    model, study = parameters(result, name, pool, watch), result.study
     if model.linear is None:
         raise InputError(
             f"{title(name)} has no weights to show. Choose logistic regression or the linear discriminant."
@@ -110,8 +110,8 @@ def reasons(result: Result, name: str, row: int, pool: Pool, watch: Watch) -> pd
     """For a row of the dataset, by the model that was tested on it: what each column adds to the likeliest class."""
     study, dataset = result.study, result.study.dataset
     fold = int(study.folds.assignment[0, row])
-    learner = settled(result, name, fold) if fold >= 0 else study.learners[name]
-    call = partial(probes.row_contributions, learner, fold if fold >= 0 else ALL_ROWS, row)
+    spec = tuned_spec(result, name, fold) if fold >= 0 else study.specs[name]
+    call = partial(probes.row_contributions, spec, fold if fold >= 0 else ALL_ROWS, row)
     ((own, changes),) = gather(study, [call], pool, watch, "Varying the row")
     likeliest = int(own.argmax())
     first = {feature.column: index for index, feature in reversed(list(enumerate(dataset.features)))}

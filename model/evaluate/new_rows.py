@@ -16,7 +16,7 @@ from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
 from model.experiment.result import installed_versions
-from model.experiment.run import gather, settled
+from model.experiment.run import gather, tuned_spec
 from model.experiment.tasks import ALL_ROWS, predict_rows
 from model.learn.catalogue import title
 from model.watch import Watch
@@ -46,7 +46,7 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
     features = [matching.columns[column] for column in dataset.columns]
     refuse_doubts(features)
     values = feature_values(features, np.arange(len(table)))
-    call = partial(predict_rows, study.learners[name], ALL_ROWS, values)
+    call = partial(predict_rows, study.specs[name], ALL_ROWS, values)
     (probabilities,) = gather(study, [call], pool, watch, f"Fitting {title(name)} to all rows")
     predicted, threshold = probabilities.argmax(1), card.predictions[name].threshold
     if threshold is not None and study.positive is not None:
@@ -89,7 +89,7 @@ def _beside(
 
 
 def _already_seen(card: Scorecard, values: np.ndarray) -> str:
-    known = card.study.dataset.values[card.study.bench.train_rows(ALL_ROWS)]
+    known = card.study.dataset.values[card.study.data.train_rows(ALL_ROWS)]
     if not (repeated := repeated_rows(known, values)) or 2 * repeated < len(values):
         return ""
     return (
@@ -100,7 +100,7 @@ def _already_seen(card: Scorecard, values: np.ndarray) -> str:
 
 def _warnings(card: Scorecard, matching: Matching, values: np.ndarray) -> np.ndarray:
     study, warnings = card.study, np.full(len(values), "", object)
-    known = study.bench.train_rows(ALL_ROWS)
+    known = study.data.train_rows(ALL_ROWS)
 
     def mark(rows: np.ndarray, text: str) -> None:
         warnings[rows] = [f"{before}; {text}" if before else text for before in warnings[rows]]
@@ -163,7 +163,7 @@ def _drift(card: Scorecard, name: str, pool: Pool, watch: Watch) -> str:
         return ""
     study, fold = card.study, card.predictions[name].folds[0]
     probe = study.dataset.values[study.folds.test(fold)[:PROBE_ROWS]]
-    (now,) = gather(study, [partial(predict_rows, settled(card.result, name, fold), fold, probe)], pool, watch)
+    (now,) = gather(study, [partial(predict_rows, tuned_spec(card.result, name, fold), fold, probe)], pool, watch)
     change = np.abs(now - card.result.outcomes[name][fold].probabilities[:PROBE_ROWS]).max()
     if change < 0.01:
         return ""

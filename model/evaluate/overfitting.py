@@ -11,11 +11,11 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment import probes
 from model.experiment.pool import Pool
 from model.experiment.result import Result
-from model.experiment.run import analysed, gather
-from model.experiment.tasks import Learner
+from model.experiment.run import gather, spec_for_split
 from model.learn.catalogue import entry_of, title
 from model.learn.classifier import Setting
 from model.metrics import defined_mean
+from model.recipe import ModelSpec
 from model.watch import Watch
 
 SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
@@ -31,7 +31,7 @@ def gaps(card: Scorecard) -> pd.DataFrame:
 
 
 def learning_curve(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
-    points = [(lambda learner: learner, share) for share in SHARES]
+    points = [(lambda spec: spec, share) for share in SHARES]
     return _curve(result, name, points, pool, watch).drop_duplicates("rows")
 
 
@@ -45,8 +45,8 @@ def setting_curve(result: Result, name: str, key: str | None, pool: Pool, watch:
     if setting is None:
         raise InputError(f"{title(name)} has no setting to vary. Choose another classifier.")
 
-    def changed(value: float, learner: Learner) -> Learner:
-        return Learner(learner.choice.but(tuned=False, settings=learner.choice.settings | {setting.key: value}))
+    def changed(value: float, spec: ModelSpec) -> ModelSpec:
+        return spec.with_settings({setting.key: value})
 
     frame = _curve(result, name, [(partial(changed, float(value)), 1.0) for value in setting.tuning], pool, watch)
     frame.insert(1, "setting", setting.key)
@@ -55,13 +55,22 @@ def setting_curve(result: Result, name: str, key: str | None, pool: Pool, watch:
 
 
 def _curve(
-    result: Result, name: str, points: Sequence[tuple[Callable[[Learner], Learner], float]], pool: Pool, watch: Watch
+    result: Result,
+    name: str,
+    points: Sequence[tuple[Callable[[ModelSpec], ModelSpec], float]],
+    pool: Pool,
+    watch: Watch,
 ) -> pd.DataFrame:
     study = result.study
-    rounds = min(probes.rounds(study.bench), MOST_ROUNDS)
+    rounds = min(probes.rounds(study.data), MOST_ROUNDS)
     calls = [
         partial(
-            probes.train_and_test_score, change(analysed(result, name, at)), at, share, study.metric.key, study.positive
+            probes.train_and_test_score,
+            change(spec_for_split(result, name, at)),
+            at,
+            share,
+            study.metric.key,
+            study.positive,
         )
         for change, share in points
         for at in range(rounds)

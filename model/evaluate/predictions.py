@@ -25,10 +25,10 @@ class Predictions:
         ends = np.cumsum(self.sizes)
         self.slices = [slice(start, end) for start, end in zip(ends - self.sizes, ends, strict=True)]
         self.rows = np.concatenate(tested)
-        self.parts = np.repeat(np.arange(len(tested)), self.sizes)
+        self.fold_of_row = np.repeat(np.arange(len(tested)), self.sizes)
         self.actual = study.dataset.classes[self.rows]
         self.probabilities = np.concatenate([outcome.probabilities for outcome in self.outcomes])
-        self.repeat_of_part = np.array(self.folds) // study.folds.per_repeat
+        self.repeat_of_fold = np.array(self.folds) // study.folds.per_repeat
         self._sweeps: dict[int, Sweep] = {}
 
     @cached_property
@@ -37,7 +37,7 @@ class Predictions:
 
     @cached_property
     def repeats(self) -> int:
-        return len(np.unique(self.repeat_of_part))
+        return len(np.unique(self.repeat_of_fold))
 
     @property
     def has_fold_scores(self) -> bool:
@@ -47,7 +47,7 @@ class Predictions:
     @property
     def _rule(self) -> Threshold | None:
         """The baseline gives all rows one probability, so it has no threshold to seek."""
-        rule = self.study.recipe.threshold
+        rule = self.study.recipe.viewing.threshold
         return None if rule and self.name == BASELINE and rule.is_goal else rule
 
     @cached_property
@@ -55,9 +55,12 @@ class Predictions:
         threshold = self._rule
         if threshold is None or self.positive is None:
             return self.probabilities.argmax(1)
-        scores, parts = self.probabilities[:, self.positive], self.parts if self.has_fold_scores else self.units % 10
+        scores, parts = (
+            self.probabilities[:, self.positive],
+            self.fold_of_row if self.has_fold_scores else self.units % 10,
+        )
         limits = thresholds.from_other_parts(
-            threshold, self.actual == self.positive, scores, parts, self.repeat_of_part[self.parts]
+            threshold, self.actual == self.positive, scores, parts, self.repeat_of_fold[self.fold_of_row]
         )
         return np.where(scores >= limits, self.positive, 1 - self.positive)
 
@@ -74,7 +77,7 @@ class Predictions:
 
     @cached_property
     def repeat_confusions(self) -> np.ndarray:
-        return self.confusions(np.unique(self.repeat_of_part, return_inverse=True)[1][self.parts])
+        return self.confusions(np.unique(self.repeat_of_fold, return_inverse=True)[1][self.fold_of_row])
 
     @property
     def confusion(self) -> np.ndarray:
@@ -126,10 +129,10 @@ class Predictions:
             if metric.of_counts:
                 return metric.of_counts(confusions, self.positive)
             if metric.of_rows:
-                return np.bincount(self.parts, self.row_values(metric)) / self.sizes
+                return np.bincount(self.fold_of_row, self.row_values(metric)) / self.sizes
             return metrics.overall(self.fold_aucs, self.positive)
 
-        confusions = self.confusions(self.parts)
+        confusions = self.confusions(self.fold_of_row)
         return {key: scores(metric) for key, metric in METRICS.items()}
 
     @cached_property

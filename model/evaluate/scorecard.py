@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from model.evaluate import comparisons, intervals, resampling
+from model.evaluate import bootstrap, comparisons, intervals
 from model.evaluate.comparisons import Comparison
 from model.evaluate.predictions import Predictions
 from model.experiment.result import Result
 from model.learn.catalogue import CATALOGUE, entry_of
-from model.recipe import BASELINE
+from model.recipe import BASELINE, ModelName
 from model.watch import Watch
 from model.words import percent
 
@@ -29,13 +29,13 @@ class Scorecard:
         self.predictions = {name: scored[name] for name in sorted(scored, key=standing)}
         self.names = [*self.predictions, *(name for name in result.outcomes if name not in scored)]
 
-    def worked_out(self, watch: Watch) -> "Scorecard":
+    def precomputed(self, watch: Watch) -> "Scorecard":
         """With all that a window reads at once already computed, so that it can be done in the background."""
         for position, predictions in enumerate(self.predictions.values()):
             if not self.result.is_running:
                 watch.step(position / len(self.predictions), "Working out the scores")
             _ = predictions.sweep(self.study.of_interest).shown, predictions.threshold, predictions.plain_accuracy
-        _ = self.intervals, self.against_guessing, self.between, self.corrected_score, self.study.bench.key
+        _ = self.intervals, self.against_guessing, self.between, self.corrected_score, self.study.data.key
         return self
 
     @property
@@ -50,7 +50,7 @@ class Scorecard:
     @property
     def chosen(self) -> str | None:
         """The classifier for new rows."""
-        wanted = self.study.recipe.chosen
+        wanted = self.study.recipe.viewing.chosen
         return wanted if wanted in self.predictions else self.best
 
     @property
@@ -78,14 +78,14 @@ class Scorecard:
 
     @cached_property
     def corrected_score(self) -> float:
-        return resampling.corrected_best(self.rivals, self.metric) if self.is_final else np.nan
+        return bootstrap.corrected_best(self.rivals, self.metric) if self.is_final else np.nan
 
     def overfitting(self, name: str) -> str:
         predictions = self.predictions[name]
         train, test = predictions.mean("train_accuracy"), predictions.plain_accuracy
         if train - test < LARGE_GAP or name == BASELINE:
             return ""
-        usual = " (without your threshold)" * (self.study.recipe.threshold is not None)
+        usual = " (without your threshold)" * (self.study.recipe.viewing.threshold is not None)
         return (
             f"Overfits: right on {percent(train)} of the rows that it learned from, "
             f"but {percent(test)} of new ones{usual}."
@@ -116,4 +116,5 @@ class Scorecard:
 
 def simplicity(name: str) -> int:
     """Lower is simpler."""
-    return 2 * list(CATALOGUE).index(entry_of(name).key) + name.endswith("+tuned")
+    key, _, tuned = ModelName.parse(name)
+    return 2 * list(CATALOGUE).index(key) + tuned

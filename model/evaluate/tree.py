@@ -8,7 +8,7 @@ import pandas as pd
 
 from model.data.dataset import Dataset
 from model.errors import InputError
-from model.evaluate.explain import insides, value_label
+from model.evaluate.explain import parameters, value_label
 from model.experiment.pool import Pool
 from model.experiment.result import Result
 from model.learn.catalogue import title
@@ -25,7 +25,7 @@ class Node:
 
 
 def grown_tree(result: Result, name: str, pool: Pool, watch: Watch) -> Node:
-    model = insides(result, name, pool, watch)
+    model = parameters(result, name, pool, watch)
     if (tree := model.tree) is None:
         raise InputError(f"{title(name)} is not a single tree. Choose the decision tree.")
 

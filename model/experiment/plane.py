@@ -6,10 +6,10 @@ import numpy as np
 
 from model.data.dataset import Dataset, Feature
 from model.experiment.probes import split_rows
-from model.experiment.tasks import Bench, Learner
+from model.experiment.tasks import SplitData
 from model.learn.classifier import Training
-from model.learn.fitting import Model, Part
-from model.recipe import Settings
+from model.learn.fitting import Model, TrainingSet
+from model.recipe import ModelSpec, Settings
 from model.splits import stratified_sample
 
 MOST_TRAINING_ROWS = 10_000
@@ -50,22 +50,22 @@ class Grid:
     confidence: np.ndarray
 
 
-def _fit(learner: Learner, plane: Plane, index: int, bench: Bench) -> tuple[Model, PlaneModel]:
+def _fit(spec: ModelSpec, plane: Plane, index: int, data: SplitData) -> tuple[Model, PlaneModel]:
     def make() -> tuple[Model, PlaneModel]:
-        dataset, (train, test) = bench.dataset, split_rows(bench, index)
+        dataset, (train, test) = data.dataset, split_rows(data, index)
         train = train[stratified_sample(dataset.classes[train], MOST_TRAINING_ROWS, 0)]
-        rows, options = np.concatenate([train, test]), bench.options.but(best_columns=0)
+        rows, options = np.concatenate([train, test]), data.options.but(best_columns=0)
         if plane is None:
             features = Feature("1", "1"), Feature("2", "2")
-            points = _components(Part(dataset, train, options), dataset.values[rows])
+            points = _components(TrainingSet(dataset, train, options), dataset.values[rows])
         else:
             features = dataset.features[plane[0]], dataset.features[plane[1]]
             points = dataset.values[rows[:, None], plane]
         groups, times = (None if own is None else own[rows] for own in (dataset.groups, dataset.times))
         flat = Dataset(features, points, dataset.classes[rows], dataset.class_names, rows, groups, times)
-        part = Part(flat, np.arange(len(train)), options)
-        model = bench.fit(learner, part)
-        fitted, preparation = model.fitted, part.preparation
+        training_set = TrainingSet(flat, np.arange(len(train)), options)
+        model = data.fit(spec, training_set)
+        fitted, preparation = model.estimator, training_set.preparation
         return model, PlaneModel(
             rows,
             points,
@@ -73,27 +73,31 @@ def _fit(learner: Learner, plane: Plane, index: int, bench: Bench) -> tuple[Mode
             model.predict(points[len(train) :]),
             preparation.mean,
             preparation.spread,
-            part.present,
+            training_set.present,
             model.settings,
             fitted.linear if fitted else None,
             replace(fitted.neighbours, groups=None) if fitted and fitted.neighbours else None,
         )
 
-    return bench.kept(f"plane {learner.choice.key}", (repr(learner), plane, index), make)
+    return data.kept(f"plane {spec.key}", (repr(spec), plane, index), make)
 
 
-def _components(part: Part, values: np.ndarray) -> np.ndarray:
+def _components(training_set: TrainingSet, values: np.ndarray) -> np.ndarray:
     from sklearn.decomposition import PCA
 
-    matrix = part.training("scaled").matrix
-    found = PCA(min(2, *matrix.shape), random_state=0).fit(matrix).transform(part.preparation.matrix(values, "scaled"))
+    matrix = training_set.training("scaled").matrix
+    found = (
+        PCA(min(2, *matrix.shape), random_state=0)
+        .fit(matrix)
+        .transform(training_set.preparation.matrix(values, "scaled"))
+    )
     return np.pad(found.astype(float), ((0, 0), (0, 2 - found.shape[1])))
 
 
 def regions(
-    learner: Learner, plane: Plane, index: int, extent: Extent | None, size: int, bench: Bench
+    spec: ModelSpec, plane: Plane, index: int, extent: Extent | None, size: int, data: SplitData
 ) -> tuple[PlaneModel, Grid]:
-    model, fitted = _fit(learner, plane, index, bench)
+    model, fitted = _fit(spec, plane, index, data)
     left, right, bottom, top = extent = extent or fitted.extent
     middles = (np.arange(size) + 0.5) / size
     x, y = np.meshgrid(left + middles * (right - left), bottom + middles * (top - bottom))
@@ -101,6 +105,6 @@ def regions(
     return fitted, Grid(extent, probabilities.argmax(2).astype(np.int16), probabilities.max(2).astype(np.float32))
 
 
-def right_answers(learner: Learner, plane: Plane, index: int, bench: Bench) -> np.ndarray:
-    fitted = _fit(learner, plane, index, bench)[1]
-    return fitted.probabilities.argmax(1) == bench.dataset.classes[fitted.rows[fitted.is_test]]
+def right_answers(spec: ModelSpec, plane: Plane, index: int, data: SplitData) -> np.ndarray:
+    fitted = _fit(spec, plane, index, data)[1]
+    return fitted.probabilities.argmax(1) == data.dataset.classes[fitted.rows[fitted.is_test]]

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.experiment.tasks import ALL_ROWS, Bench, Learner
+from model.experiment.tasks import ALL_ROWS, SplitData
 from model.learn.catalogue import CATALOGUE
-from model.learn.fitting import Part
+from model.learn.fitting import TrainingSet
 from model.learn.prepare import Term, best_features
 from model.metrics import METRICS
+from model.recipe import ModelSpec
 from model.splits import inner_folds, stratified_sample
 
 MOST_ROUNDS = 10
@@ -17,16 +18,16 @@ MOST_PROBED_FEATURES = 100
 SHUFFLES = 5
 
 
-def rounds(bench: Bench) -> int:
+def rounds(data: SplitData) -> int:
     """How many splits an analysis uses."""
-    return min(bench.folds.per_repeat, MOST_ROUNDS)
+    return min(data.folds.per_repeat, MOST_ROUNDS)
 
 
-def split_rows(bench: Bench, index: int) -> tuple[np.ndarray, np.ndarray]:
+def split_rows(data: SplitData, index: int) -> tuple[np.ndarray, np.ndarray]:
     """A single left-out row cannot be scored or drawn, so leave-one-out lends ordinary folds."""
-    dataset, folds = bench.dataset, bench.folds
+    dataset, folds = data.dataset, data.folds
     if folds.scheme == "loo":
-        pairs = inner_folds(dataset.classes, dataset.groups, rounds(bench), bench.options.seed)
+        pairs = inner_folds(dataset.classes, dataset.groups, rounds(data), data.options.seed)
         train, test = pairs[index % len(pairs)]
     else:
         train, test = folds.train(index), folds.test(index)
@@ -34,12 +35,12 @@ def split_rows(bench: Bench, index: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def train_and_test_score(
-    learner: Learner, index: int, share: float, metric: str, positive: int | None, bench: Bench
+    spec: ModelSpec, index: int, share: float, metric: str, positive: int | None, data: SplitData
 ) -> tuple[int, float, float]:
     """The rows learned from, and the scores on them and on the test part, with a share of the training part."""
-    dataset, (train, test) = bench.dataset, split_rows(bench, index)
+    dataset, (train, test) = data.dataset, split_rows(data, index)
     train = train[stratified_sample(dataset.classes[train], max(2, round(share * len(train))), index)]
-    model = bench.fit(learner, Part(dataset, train, bench.options))
+    model = data.fit(spec, TrainingSet(dataset, train, data.options))
     seen = train[stratified_sample(dataset.classes[train], 500, index)]
     first, second = (
         METRICS[metric].score(dataset.classes[rows], model.predict(dataset.values[rows]), positive)
@@ -48,13 +49,15 @@ def train_and_test_score(
     return len(train), first, second
 
 
-def _probed_columns(part: Part) -> dict[str, np.ndarray]:
+def _probed_columns(training_set: TrainingSet) -> dict[str, np.ndarray]:
     """Each column's features. Of very many, only those that look most promising in the training part."""
-    features = part.dataset.features
+    features = training_set.dataset.features
     probed = set(range(len(features)))
     if len(features) > MOST_PROBED_FEATURES:
-        values = part.dataset.values[part.rows]
-        probed = set(best_features(part.preparation, values, part.classes, MOST_PROBED_FEATURES).tolist())
+        values = training_set.dataset.values[training_set.rows]
+        probed = set(
+            best_features(training_set.preparation, values, training_set.classes, MOST_PROBED_FEATURES).tolist()
+        )
     columns: dict[str, list[int]] = {}
     for index, feature in enumerate(features):
         columns.setdefault(feature.column, []).append(index)
@@ -62,17 +65,17 @@ def _probed_columns(part: Part) -> dict[str, np.ndarray]:
 
 
 def shuffled_losses(
-    learner: Learner, index: int, metric: str, positive: int | None, bench: Bench
+    spec: ModelSpec, index: int, metric: str, positive: int | None, data: SplitData
 ) -> dict[str, list[float]]:
     """For each column, what the score loses when its values are swapped for those of random rows."""
-    dataset, (train, test) = bench.dataset, split_rows(bench, index)
+    dataset, (train, test) = data.dataset, split_rows(data, index)
     test = test[stratified_sample(dataset.classes[test], 600, index)]
-    part, random = Part(dataset, train, bench.options), np.random.default_rng(index)
-    model, actual, score = bench.fit(learner, part), dataset.classes[test], METRICS[metric].score
+    training_set, random = TrainingSet(dataset, train, data.options), np.random.default_rng(index)
+    model, actual, score = data.fit(spec, training_set), dataset.classes[test], METRICS[metric].score
     intact = score(actual, model.predict(dataset.values[test]), positive)
-    shuffles = SHUFFLES if rounds(bench) == 1 or len(test) < 100 else 2
+    shuffles = SHUFFLES if rounds(data) == 1 or len(test) < 100 else 2
     values, losses = np.tile(dataset.values[test], (shuffles, 1)), {}
-    for name, features in _probed_columns(part).items():
+    for name, features in _probed_columns(training_set).items():
         own = values[:, features]
         values[:, features] = dataset.values[np.ix_(random.choice(train, len(values)), features)]
         parts = np.split(model.predict(values), shuffles)
@@ -81,10 +84,10 @@ def shuffled_losses(
     return losses
 
 
-def mean_probabilities(learner: Learner, feature: int, grid: np.ndarray, bench: Bench) -> np.ndarray:
+def mean_probabilities(spec: ModelSpec, feature: int, grid: np.ndarray, data: SplitData) -> np.ndarray:
     """For each value of the grid, the mean prediction if all rows had it (partial dependence)."""
-    rows, model = bench.train_rows(ALL_ROWS), bench.model(learner, ALL_ROWS)
-    values = bench.dataset.values[rows[stratified_sample(bench.dataset.classes[rows], 200, 0)]]
+    rows, model = data.train_rows(ALL_ROWS), data.model(spec, ALL_ROWS)
+    values = data.dataset.values[rows[stratified_sample(data.dataset.classes[rows], 200, 0)]]
     means = []
     for value in grid:
         values[:, feature] = value
@@ -92,12 +95,14 @@ def mean_probabilities(learner: Learner, feature: int, grid: np.ndarray, bench: 
     return np.array(means)
 
 
-def row_contributions(learner: Learner, fold: int, row: int, bench: Bench) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+def row_contributions(
+    spec: ModelSpec, fold: int, row: int, data: SplitData
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """The row's probabilities, and for each column how far they lie above those with other rows' values in it."""
-    dataset, part, model = bench.dataset, bench.part(fold), bench.model(learner, fold)
-    others = np.random.default_rng(0).choice(part.rows, min(len(part.rows), 100), replace=False)
+    dataset, training_set, model = data.dataset, data.training_set(fold), data.model(spec, fold)
+    others = np.random.default_rng(0).choice(training_set.rows, min(len(training_set.rows), 100), replace=False)
     own, changes = model.predict(dataset.values[[row]])[0], {}
-    for name, features in _probed_columns(part).items():
+    for name, features in _probed_columns(training_set).items():
         values = np.tile(dataset.values[row], (len(others), 1))
         values[:, features] = dataset.values[np.ix_(others, features)]
         changes[name] = own - model.predict(values).mean(0)
@@ -105,7 +110,7 @@ def row_contributions(learner: Learner, fold: int, row: int, bench: Bench) -> tu
 
 
 @dataclass(frozen=True, eq=False)
-class Insides:
+class ModelParameters:
     """What can be read off a model that learned from all rows."""
 
     terms: list[Term]
@@ -114,9 +119,9 @@ class Insides:
     tree: dict[str, np.ndarray] | None
 
 
-def insides(learner: Learner, bench: Bench) -> Insides:
-    fitted, part = bench.model(learner, ALL_ROWS).fitted, bench.part(ALL_ROWS)
+def parameters(spec: ModelSpec, data: SplitData) -> ModelParameters:
+    fitted, training_set = data.model(spec, ALL_ROWS).estimator, data.training_set(ALL_ROWS)
     fields = ("children_left", "children_right", "feature", "threshold", "n_node_samples", "value")
     tree = {name: np.array(getattr(fitted.tree, name)) for name in fields} if fitted and fitted.tree else None
-    terms = part.preparation.terms(CATALOGUE[learner.choice.key].form)
-    return Insides(terms, part.present, fitted.linear if fitted else None, tree)
+    terms = training_set.preparation.terms(CATALOGUE[spec.key].form)
+    return ModelParameters(terms, training_set.present, fitted.linear if fitted else None, tree)

@@ -47,14 +47,14 @@ class Result:
 
     def answers(self, study: Study) -> bool:
         """Whether running `study` would fit the same models."""
-        return study.bench.key == self.study.bench.key and study.learners == self.study.learners
+        return study.data.key == self.study.data.key and study.specs == self.study.specs
 
     def lacks_only_classifiers(self, study: Study) -> bool:
         """Whether `study` differs from this finished run in nothing but its classifiers."""
-        return self.is_complete and study.bench.key == self.study.bench.key and not self.answers(study)
+        return self.is_complete and study.data.key == self.study.data.key and not self.answers(study)
 
     def is_stopped_addition_to(self, earlier: "Result") -> bool:
-        adds = all(self.study.learners.get(name) == learner for name, learner in earlier.study.learners.items())
+        adds = all(self.study.specs.get(name) == spec for name, spec in earlier.study.specs.items())
         return adds and earlier.lacks_only_classifiers(self.study) and not (self.is_running or self.is_complete)
 
     @property

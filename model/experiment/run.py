@@ -9,10 +9,11 @@ from model.errors import InputError
 from model.experiment.pool import Pool
 from model.experiment.result import Result, installed_versions
 from model.experiment.study import Study
-from model.experiment.tasks import Bench, Learner, Outcome, blended, fit_fold
+from model.experiment.tasks import Outcome, SplitData, combined_outcome, fit_fold
 from model.experiment.worker import Failure
 from model.learn import tuning
-from model.learn.catalogue import BLEND, CATALOGUE
+from model.learn.catalogue import CATALOGUE
+from model.recipe import ModelSpec
 from model.watch import StoppedError, Watch
 from model.words import duration
 
@@ -21,16 +22,16 @@ def run(study: Study, pool: Pool, watch: Watch, earlier: Iterable[Result] = ()) 
     """The result so far after each finished fit, and last the final or stopped one."""
     outcomes, failures = _reused(study, earlier), dict[str, str]()
     tasks = _tasks(study, outcomes)
-    calls = [partial(fit_fold, study.learners[name], fold) for name, fold in tasks]
+    calls = [partial(fit_fold, study.specs[name], fold) for name, fold in tasks]
 
     def snapshot(is_running: bool) -> Result:
-        _blend(study, outcomes, failures)
+        _combine_ensembles(study, outcomes, failures)
         return Result(study, {name: dict(folds) for name, folds in outcomes.items()}, dict(failures), is_running)
 
     yield snapshot(is_running=True)
     started = time.monotonic()
     watch.report(0.0, f"0 of {len(tasks)} models fitted")
-    for done, (index, answer) in enumerate(pool.run(study.bench, calls, watch, width=affordable_workers(study)), 1):
+    for done, (index, answer) in enumerate(pool.run(study.data, calls, watch, width=affordable_workers(study)), 1):
         name, fold = tasks[index]
         if isinstance(answer, Failure):
             failures.setdefault(name, f"Fold {fold + 1}: {answer.reason}" if len(study.folds) > 1 else answer.reason)
@@ -50,11 +51,11 @@ def finish(study: Study, pool: Pool, watch: Watch | None = None, earlier: Iterab
 
 
 def _reused(study: Study, earlier: Iterable[Result]) -> dict[str, dict[int, Outcome]]:
-    outcomes: dict[str, dict[int, Outcome]] = {name: {} for name in study.learners}
+    outcomes: dict[str, dict[int, Outcome]] = {name: {} for name in study.specs}
     for result in earlier:
-        if result.study.bench.key == study.bench.key and result.versions == installed_versions():
-            for name, learner in study.learners.items():
-                if result.study.learners.get(name) == learner and learner.choice.key != BLEND:
+        if result.study.data.key == study.data.key and result.versions == installed_versions():
+            for name, spec in study.specs.items():
+                if result.study.specs.get(name) == spec and not spec.members:
                     outcomes[name] |= result.outcomes[name]
     return outcomes
 
@@ -67,10 +68,10 @@ def _tasks(study: Study, outcomes: dict[str, dict[int, Outcome]]) -> list[tuple[
     """
 
     def cost(name: str) -> float:
-        choice = study.learners[name].choice
-        return CATALOGUE[choice.key].cost * (20 if choice.tuned else 1)
+        spec = study.specs[name]
+        return CATALOGUE[spec.key].cost * (20 if spec.tuned else 1)
 
-    names = [name for name, learner in study.learners.items() if learner.choice.key != BLEND]
+    names = [name for name, spec in study.specs.items() if not spec.members]
     return [
         (name, fold)
         for fold in range(len(study.folds))
@@ -79,14 +80,14 @@ def _tasks(study: Study, outcomes: dict[str, dict[int, Outcome]]) -> list[tuple[
     ]
 
 
-def _blend(study: Study, outcomes: dict[str, dict[int, Outcome]], failures: dict[str, str]) -> None:
-    for name, learner in study.learners.items():
-        if learner.members:
-            parts = [outcomes[member.choice.name] for member in learner.members]
+def _combine_ensembles(study: Study, outcomes: dict[str, dict[int, Outcome]], failures: dict[str, str]) -> None:
+    for name, spec in study.specs.items():
+        if ensemble := CATALOGUE[spec.key].ensemble:
+            parts = [outcomes[member.name] for member in spec.members]
             for fold in set(parts[0]).intersection(*parts) - outcomes[name].keys():
-                outcomes[name][fold] = blended([part[fold] for part in parts], fold, study.bench)
-            if any(member.choice.name in failures for member in learner.members):
-                failures[name] = "One of the classifiers that it blends failed. Leave that one out."
+                outcomes[name][fold] = combined_outcome(ensemble, [part[fold] for part in parts], fold, study.data)
+            if any(member.name in failures for member in spec.members):
+                failures[name] = "One of the classifiers that it is made of failed. Leave that one out."
 
 
 def affordable_workers(study: Study) -> int:
@@ -98,12 +99,12 @@ def affordable_workers(study: Study) -> int:
 
 
 def gather(
-    study: Study, calls: Sequence[Callable[[Bench], Any]], pool: Pool, watch: Watch, text: str = ""
+    study: Study, calls: Sequence[Callable[[SplitData], Any]], pool: Pool, watch: Watch, text: str = ""
 ) -> list[Any]:
     """The answers of an analysis's calls, in order. They go ahead of a running experiment."""
     answers = {}
     watch.report(0.0, text)
-    for index, answer in pool.run(study.bench, calls, watch, urgent=True, width=affordable_workers(study)):
+    for index, answer in pool.run(study.data, calls, watch, urgent=True, width=affordable_workers(study)):
         if isinstance(answer, Failure):
             raise InputError(answer.reason)
         answers[index] = answer
@@ -113,27 +114,27 @@ def gather(
     return [answers[index] for index in range(len(calls))]
 
 
-def settled(result: Result, name: str, fold: int) -> Learner:
+def tuned_spec(result: Result, name: str, fold: int) -> ModelSpec:
     """With the settings that tuning chose for this fold, so that an analysis need not search again."""
-    learner = result.study.learners[name]
-    if learner.members:
-        return learner.but(members=tuple(settled(result, member.choice.name, fold) for member in learner.members))
+    spec = result.study.specs[name]
+    if spec.members:
+        return spec.but(members=tuple(tuned_spec(result, member.name, fold) for member in spec.members))
     outcome = result.outcomes[name].get(fold)
-    if outcome is None or not learner.choice.tuned:
-        return learner
-    return Learner(learner.choice.but(tuned=False, settings=outcome.settings))
+    if outcome is None or not spec.tuned:
+        return spec
+    return spec.with_settings(outcome.settings)
 
 
-def analysed(result: Result, name: str, index: int) -> Learner:
-    """The learner for an analysis's split. Settings tuned on other splits would have seen its test rows."""
-    return result.study.learners[name] if result.study.folds.scheme == "loo" else settled(result, name, index)
+def spec_for_split(result: Result, name: str, index: int) -> ModelSpec:
+    """The spec for an analysis's split. Settings tuned on other splits would have seen its test rows."""
+    return result.study.specs[name] if result.study.folds.scheme == "loo" else tuned_spec(result, name, index)
 
 
 def tuning_seconds(result: Result, names: Iterable[str], trials: int, workers: int) -> float:
     """An estimate, from how long the untuned classifiers took."""
     seconds = 0.0
     for name in names:
-        fits = 1 + 0.7 * sum(tuning.race(tuning.candidate_count(result.study.learners[name].choice, trials)))
+        fits = 1 + 0.7 * sum(tuning.race(tuning.candidate_count(result.study.specs[name], trials)))
         times = [outcome.train_seconds + outcome.predict_seconds for outcome in result.outcomes[name].values()]
         seconds += fits * len(result.study.folds) * sum(times) / max(1, len(times))
     return seconds / min(workers, len(result.study.folds))

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from model import splits
-from model.data.check import notes
+from model.data.cells import Origin
+from model.data.check.classes import is_imbalanced
 from model.data.check.finding import Finding
 from model.data.check.review import Review, review
 from model.data.dataset import Dataset
@@ -17,11 +17,11 @@ from model.data.second_file import with_test_rows
 from model.data.table import Table
 from model.data.target import Target
 from model.errors import InputError
-from model.experiment.tasks import Bench, Learner
-from model.learn.catalogue import BLEND, lineup, members
+from model.experiment.tasks import SplitData
+from model.learn.catalogue import lineup
 from model.learn.fitting import Options
 from model.metrics import METRICS, Metric
-from model.recipe import Choice, Recipe
+from model.recipe import ModelSpec, Recipe
 from model.watch import Watch
 from model.words import listed, quoted
 
@@ -34,8 +34,8 @@ class Source:
     test: Table | None = None
 
     @property
-    def paths(self) -> list[Path]:
-        return [Path(table.origin.path) for table in (self.table, self.test) if table and table.origin.path]
+    def origins(self) -> list[Origin]:
+        return [table.origin for table in (self.table, self.test) if table]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class Draft:
 @dataclass(frozen=True, eq=False)
 class Study:
     draft: Draft
-    bench: Bench
+    data: SplitData
     findings: list[Finding]
 
     @classmethod
@@ -69,9 +69,9 @@ class Study:
             dataset = with_test_rows(dataset, draft.table, draft.source.test, recipe, draft.review, findings)
             folds = splits.single_split("test", np.arange(len(dataset)) >= training_rows)
         elif folds is None and dataset.times is not None:
-            folds = splits.forward(dataset.times, recipe.validation)
+            folds = splits.forward(dataset.times, recipe.fitting.validation)
         elif folds is None:
-            folds = splits.split(dataset.classes, dataset.groups, recipe.validation)
+            folds = splits.split(dataset.classes, dataset.groups, recipe.fitting.validation)
         if folds.scheme == "time" and (group := draft.review.named("group")):
             findings = [found for found in findings if found.kind != "repeated_subjects"]
             message = (
@@ -81,28 +81,33 @@ class Study:
             findings.insert(0, Finding("repeated_subjects", "warning", group[0], "split by time", message))
         if folds.note:
             findings.insert(0, Finding("validation", "warning", "", "adjusted", folds.note))
-        options = Options(recipe.validation.seed, recipe.class_weights, recipe.best_columns)
-        return cls(draft, Bench(dataset, folds, options), findings).checked()
+        options = Options(recipe.fitting.validation.seed, recipe.fitting.class_weights, recipe.fitting.best_columns)
+        return cls(draft, SplitData(dataset, folds, options), findings).checked()
 
     def checked(self) -> "Study":
         """Raises for any choice that cannot be followed."""
         recipe = self.recipe
-        _ = self.learners, self.of_interest, self.metric
-        if recipe.threshold and self.positive is None:
+        _ = self.specs, self.of_interest, self.metric
+        if recipe.viewing.threshold and self.positive is None:
             raise InputError(
                 f"A threshold needs two classes, and {quoted(self.target.name)} has {self.dataset.class_count}."
             )
-        if recipe.threshold and not (0 <= recipe.threshold.value <= (1e6 if recipe.threshold.rule == "cost" else 1)):
+        if recipe.viewing.threshold and not (
+            0 <= recipe.viewing.threshold.value <= (1e6 if recipe.viewing.threshold.rule == "cost" else 1)
+        ):
             raise InputError(
-                f"{recipe.threshold.value:g} is out of range: a threshold, recall or precision is from 0 to 1."
+                f"{recipe.viewing.threshold.value:g} is out of range: a threshold, recall or precision is from 0 to 1."
             )
         return self
 
     def viewed_as(self, recipe: Recipe) -> "Study":
         """With the choices of `recipe` that need no new fit."""
-        own = self.recipe.but(metric=recipe.metric, chosen=recipe.chosen)
-        if recipe.target == own.target and recipe.positive in (None, *self.dataset.class_names):
-            own = own.but(positive=recipe.positive, threshold=recipe.threshold if self.positive is not None else None)
+        own = self.recipe.but(metric=recipe.viewing.metric, chosen=recipe.viewing.chosen)
+        if recipe.target == own.target and recipe.viewing.positive in (None, *self.dataset.class_names):
+            own = own.but(
+                positive=recipe.viewing.positive,
+                threshold=recipe.viewing.threshold if self.positive is not None else None,
+            )
         return self if own == self.recipe else replace(self, draft=replace(self.draft, recipe=own))
 
     @property
@@ -111,11 +116,11 @@ class Study:
 
     @property
     def dataset(self) -> Dataset:
-        return self.bench.dataset
+        return self.data.dataset
 
     @property
     def folds(self) -> splits.Folds:
-        return self.bench.folds
+        return self.data.folds
 
     @property
     def target(self) -> Target:
@@ -129,7 +134,7 @@ class Study:
 
     @cached_property
     def of_interest(self) -> int:
-        return self.target.positive(self.recipe.positive)
+        return self.target.positive(self.recipe.viewing.positive)
 
     @property
     def positive(self) -> int | None:
@@ -139,34 +144,34 @@ class Study:
     @cached_property
     def metric(self) -> Metric:
         # Who asks for a recall or a cost has given up accuracy on purpose.
-        has_goal = self.recipe.threshold is not None and self.recipe.threshold.is_goal
-        key = self.recipe.metric or ("auc" if has_goal or notes.is_imbalanced(self.target) else "accuracy")
+        has_goal = self.recipe.viewing.threshold is not None and self.recipe.viewing.threshold.is_goal
+        key = self.recipe.viewing.metric or ("auc" if has_goal or is_imbalanced(self.target) else "accuracy")
         if key not in METRICS:
             raise InputError(f"There is no metric {key!r}. The metrics are {listed(METRICS, 20)}.")
         return METRICS[key]
 
     @cached_property
-    def learners(self) -> dict[str, Learner]:
-        def learner(choice: Choice) -> Learner:
-            parts = tuple(map(learner, members(choices))) if choice.key == BLEND else ()
-            return Learner(choice, self.recipe.trials if choice.tuned else 0, parts)
-
-        choices = lineup(self.recipe)
-        return {name: learner(choice) for name, choice in choices.items()}
+    def specs(self) -> dict[str, ModelSpec]:
+        return lineup(self.recipe.fitting)
 
 
 def _without_stale_choices(recipe: Recipe, target: Target | None) -> Recipe:
     """An edit can remove the class that was looked for, or make a threshold meaningless."""
     if target is None:
         return recipe
-    if recipe.positive not in (None, *target.names):
+    if recipe.viewing.positive not in (None, *target.names):
         return recipe.but(positive=None, threshold=None)
     return recipe if len(target.names) == 2 else recipe.but(threshold=None)
 
 
 def _has_same_rows(known: Study, source: Source, recipe: Recipe) -> bool:
     """Whether the edit touched only choices that leave the data check, the dataset and the folds as they are."""
-    untouched = {field: getattr(recipe, field) for field in ("classifiers", "trials", "threshold", "chosen")}
+    untouched = {
+        "classifiers": recipe.fitting.classifiers,
+        "trials": recipe.fitting.trials,
+        "threshold": recipe.viewing.threshold,
+        "chosen": recipe.viewing.chosen,
+    }
     return known.draft.source is source and known.recipe.but(**untouched) == recipe
 
 
@@ -180,6 +185,6 @@ def restudied(known: Study | None, source: Source, recipe: Recipe, watch: Watch)
     except InputError as error:
         return draft, error.with_traceback(None)
     # The key is worked out here, off the window's thread.
-    if study.bench.key and known and study.bench.is_same_as(known.bench):
-        study = replace(study, bench=known.bench)
+    if study.data.key and known and study.data.is_same_as(known.data):
+        study = replace(study, data=known.data)
     return draft, study

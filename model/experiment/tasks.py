@@ -11,10 +11,11 @@ import numpy as np
 
 from model.data.dataset import Dataset
 from model.learn import fitting
-from model.learn.catalogue import BLEND, CATALOGUE
-from model.learn.fitting import Model, Options, Part
+from model.learn.catalogue import CATALOGUE
+from model.learn.classifier import Ensemble
+from model.learn.fitting import Model, Options, TrainingSet
 from model.learn.tuning import tune
-from model.recipe import BASELINE, Choice, Frozen, Settings
+from model.recipe import BASELINE, ModelSpec, Settings
 from model.splits import Folds
 
 SCORED_TRAINING_ROWS = 200
@@ -22,18 +23,10 @@ ALL_ROWS = -1  # In place of a fold: the final model, for new rows.
 T = TypeVar("T")
 
 
-class Learner(Frozen, frozen=True):
-    """All that a fit depends on, beside the rows."""
-
-    choice: Choice
-    trials: int = 0
-    members: tuple["Learner", ...] = ()  # Of a blend.
-
-
 @dataclass(frozen=True, eq=False)
 class Outcome:
     probabilities: np.ndarray  # For the fold's test rows.
-    train_probabilities: np.ndarray  # For `scored_training_rows`, so that a blend can be scored on them too.
+    train_probabilities: np.ndarray  # For `scored_training_rows`, so that an ensemble can be scored on them too.
     train_accuracy: float
     train_seconds: float
     predict_seconds: float
@@ -42,7 +35,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False)
-class Bench:
+class SplitData:
     """What all tasks of a study share. A worker also keeps its latest preparations and models here."""
 
     dataset: Dataset
@@ -59,7 +52,7 @@ class Bench:
             digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
-    def is_same_as(self, other: "Bench") -> bool:
+    def is_same_as(self, other: "SplitData") -> bool:
         own, theirs = self.dataset, other.dataset
         return self.key == other.key and own.class_names == theirs.class_names and np.array_equal(own.rows, theirs.rows)
 
@@ -74,38 +67,37 @@ class Bench:
             self._kept[slot] = key, make()
         return self._kept[slot][1]
 
-    def part(self, fold: int) -> Part:
-        return self.kept("part", fold, lambda: Part(self.dataset, self.train_rows(fold), self.options))
+    def training_set(self, fold: int) -> TrainingSet:
+        return self.kept("training_set", fold, lambda: TrainingSet(self.dataset, self.train_rows(fold), self.options))
 
-    def model(self, learner: Learner, fold: int) -> Model:
-        return self.kept("model", (repr(learner), fold), lambda: self.fit(learner, self.part(fold)))
+    def model(self, spec: ModelSpec, fold: int) -> Model:
+        return self.kept("model", (repr(spec), fold), lambda: self.fit(spec, self.training_set(fold)))
 
-    def fit(self, learner: Learner, part: Part) -> Model:
-        choice = learner.choice
-        if choice.key == BASELINE:
+    def fit(self, spec: ModelSpec, training_set: TrainingSet) -> Model:
+        if spec.key == BASELINE:
             # A training part's majority is its test part's minority, so its shares would score below chance.
             counts = np.bincount(self.dataset.classes[self.train_rows(ALL_ROWS)], minlength=self.dataset.class_count)
             return fitting.constant(counts / counts.sum())
-        if choice.key == BLEND:
-            return fitting.averaged([self.fit(member, part) for member in learner.members])
-        return fitting.fit(part, choice.key, tune(part, choice, learner.trials) if choice.tuned else choice.settings)
+        if ensemble := CATALOGUE[spec.key].ensemble:
+            return fitting.combined(ensemble, [self.fit(member, training_set) for member in spec.members])
+        return fitting.fit(training_set, spec.key, tune(training_set, spec) if spec.tuned else spec.settings)
 
 
 def scored_training_rows(rows: np.ndarray) -> np.ndarray:
     return np.random.default_rng(0).choice(rows, min(len(rows), SCORED_TRAINING_ROWS), replace=False)
 
 
-def fit_fold(learner: Learner, fold: int, bench: Bench) -> Outcome:
-    dataset, part, classifier = bench.dataset, bench.part(fold), CATALOGUE[learner.choice.key]
+def fit_fold(spec: ModelSpec, fold: int, data: SplitData) -> Outcome:
+    dataset, training_set, classifier = data.dataset, data.training_set(fold), CATALOGUE[spec.key]
     if classifier.fit:
         # Preparation serves all classifiers, so it counts in the time of none.
-        part.training(classifier.form)
+        training_set.training(classifier.form)
     started = time.perf_counter()
-    model = bench.fit(learner, part)
+    model = data.fit(spec, training_set)
     trained = time.perf_counter()
-    probabilities = model.predict(dataset.values[bench.folds.test(fold)])
+    probabilities = model.predict(dataset.values[data.folds.test(fold)])
     predicted = time.perf_counter()
-    scored = scored_training_rows(part.rows)
+    scored = scored_training_rows(training_set.rows)
     on_training = model.predict(dataset.values[scored])
     return Outcome(
         probabilities,
@@ -113,16 +105,16 @@ def fit_fold(learner: Learner, fold: int, bench: Bench) -> Outcome:
         float(np.mean(on_training.argmax(1) == dataset.classes[scored])),
         trained - started,
         predicted - trained,
-        model.fitted.note if model.fitted else "",
-        model.settings if learner.choice.tuned else {},
+        model.estimator.note if model.estimator else "",
+        model.settings if spec.tuned else {},
     )
 
 
-def blended(outcomes: Sequence[Outcome], fold: int, bench: Bench) -> Outcome:
-    on_training = np.mean([outcome.train_probabilities for outcome in outcomes], axis=0)
-    actual = bench.dataset.classes[scored_training_rows(bench.train_rows(fold))]
+def combined_outcome(ensemble: Ensemble, outcomes: Sequence[Outcome], fold: int, data: SplitData) -> Outcome:
+    on_training = ensemble.combine([outcome.train_probabilities for outcome in outcomes])
+    actual = data.dataset.classes[scored_training_rows(data.train_rows(fold))]
     return Outcome(
-        np.mean([outcome.probabilities for outcome in outcomes], axis=0),
+        ensemble.combine([outcome.probabilities for outcome in outcomes]),
         on_training,
         float(np.mean(on_training.argmax(1) == actual)),
         sum(outcome.train_seconds for outcome in outcomes),
@@ -130,5 +122,5 @@ def blended(outcomes: Sequence[Outcome], fold: int, bench: Bench) -> Outcome:
     )
 
 
-def predict_rows(learner: Learner, fold: int, values: np.ndarray, bench: Bench) -> np.ndarray:
-    return bench.model(learner, fold).predict(values)
+def predict_rows(spec: ModelSpec, fold: int, values: np.ndarray, data: SplitData) -> np.ndarray:
+    return data.model(spec, fold).predict(values)

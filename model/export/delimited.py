@@ -21,13 +21,14 @@ def pieces(frames: Frames) -> Iterable[pd.DataFrame]:
     return [frames] if isinstance(frames, pd.DataFrame) else frames
 
 
-def csv_writer(frames: Frames, decimal: str = ".") -> Writer:
-    """With a decimal comma, semicolons separate the cells."""
+def csv_writer(frames: Frames, decimal: str = ".", separator: str | None = None) -> Writer:
+    """With a decimal comma, semicolons separate the cells by default."""
+    separator = separator or (";" if decimal == "," else ",")
 
     def write(file: BinaryIO) -> None:
         file.write(codecs.BOM_UTF8)
         for position, frame in enumerate(pieces(frames)):
-            options = pyarrow.csv.WriteOptions(include_header=position == 0, delimiter=";" if decimal == "," else ",")
+            options = pyarrow.csv.WriteOptions(include_header=position == 0, delimiter=separator)
             pyarrow.csv.write_csv(_guarded_table(frame, decimal), file, options)
 
     return write

@@ -5,12 +5,12 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from model.evaluate.methods import methods
 from model.evaluate.scorecard import Scorecard
-from model.evaluate.verdict import verdict
 from model.export.delimited import Frames, csv_writer
 from model.export.files import Writer, text_writer
 from model.export.reports import standard_reports
+from model.text.methods import methods
+from model.text.verdict import verdict
 
 
 def csv_files(reports: Mapping[str, Frames], folder: Path, decimal: str = ".") -> dict[Path, Writer]:

@@ -8,19 +8,19 @@ from datetime import date
 import numpy as np
 
 from model import RESOURCES
-from model.evaluate.methods import methods, scheme_name
 from model.evaluate.scorecard import Scorecard
-from model.evaluate.verdict import verdict
 from model.export import reports
 from model.learn.catalogue import in_sentence, title
 from model.metrics import METRICS
+from model.text.methods import methods, scheme_name
+from model.text.verdict import verdict
 
 SHOWN_METRICS = ("accuracy", "auc", "precision", "recall", "f1")
 MOST_FINDINGS = 30
 
 
 @dataclass(frozen=True)
-class Figure:
+class Picture:
     title: str
     caption: str
     png: bytes
@@ -30,7 +30,7 @@ class Figure:
         return "data:image/png;base64," + base64.b64encode(self.png).decode()
 
 
-def report_page(card: Scorecard, figures: Sequence[Figure] = (), on_paper: bool = False) -> str:
+def report_page(card: Scorecard, figures: Sequence[Picture] = (), on_paper: bool = False) -> str:
     import jinja2
 
     study = card.study

@@ -23,11 +23,11 @@ from model.experiment.result import Result
 from model.experiment.study import Draft, Source, Study
 from model.experiment.tasks import Outcome
 from model.export.files import Writer
+from model.export.migrations import FORMAT, migrated_manifest, migrated_run
 from model.recipe import Frozen, Kind, Recipe, Role, Settings
 from model.splits import Folds, Scheme
 from model.watch import StoppedError, Watch
 
-FORMAT = 1
 SUFFIX = ".tenfold"
 
 
@@ -148,7 +148,8 @@ def open_project(path: Path, watch: Watch | None = None) -> Project:
                 raise InputError(
                     f"{path.name} was saved by a newer version of Tenfold. Install that version to open it."
                 )
-            manifest = msgspec.convert(content, _Manifest)
+            content["runs"] = [migrated_run(run, content["format"]) for run in content["runs"]]
+            manifest = msgspec.convert(migrated_manifest(content), _Manifest)
             tables = [_load_table(archive, position, stored, watch) for position, stored in enumerate(manifest.tables)]
             results = [
                 _load_run(archive, f"runs/{position}", run, tables, watch) for position, run in enumerate(manifest.runs)

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from model.data.check.finding import Finding
-from model.evaluate import curves
-from model.evaluate.methods import scheme_name
+from model.evaluate import curves, tables
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
 from model.experiment.result import installed_versions
@@ -16,6 +15,7 @@ from model.experiment.study import Draft, Study
 from model.export.delimited import Frames
 from model.learn.catalogue import CATALOGUE
 from model.metrics import METRICS
+from model.text.methods import scheme_name
 
 _TIMES = ("train_seconds", "predict_seconds")
 _CLASS_SCORES = ("precision", "recall", "f1", "specificity", "auc")
@@ -117,23 +117,13 @@ def predictions(card: Scorecard) -> Iterator[pd.DataFrame]:
     labelling = [found.column for found in study.findings if found.kind in ("identifier", "repeated_subjects")]
     labelling = [name for name in dict.fromkeys(labelling + study.draft.review.named("group")) if name in table]
     for name, own in card.predictions.items():
-        order = np.lexsort((own.rows, own.repeat_of_part[own.parts]))
+        order = np.lexsort((own.rows, own.repeat_of_fold[own.fold_of_row]))
         rows = own.rows[order]
-        columns = _tested(study, rows, np.array(own.folds)[own.parts[order]])
+        columns = _tested(study, rows, np.array(own.folds)[own.fold_of_row[order]])
         columns |= {"classifier": name, "predicted": pd.Categorical.from_codes(own.predicted[order], names)}
         columns |= {f"p_{label}": own.probabilities[order, index] for index, label in enumerate(names)}
         columns |= {f"id_{label}": table[label].cells.take(study.dataset.rows[rows]).to_pandas() for label in labelling}
         yield pd.DataFrame(columns)
-
-
-def comparisons(card: Scorecard) -> pd.DataFrame:
-    lines = [
-        (pair.first, pair.second, pair.metric, pair.difference, pair.p_value, pair.p_adjusted, pair.verdict)
-        for pair in card.against_guessing + card.between
-    ]
-    return pd.DataFrame(
-        lines, columns=["classifier_a", "classifier_b", "metric", "difference", "p_value", "p_adjusted", "verdict"]
-    )
 
 
 def columns(draft: Draft) -> pd.DataFrame:
@@ -162,24 +152,27 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
     values: dict[str, object] = {"file": table.origin.name, "read_as": table.how_read(), "rows": len(table)}
     values |= {
         "target": recipe.target or "",
-        "positive": target.names[target.positive(recipe.positive)] if target else "",
+        "positive": target.names[target.positive(recipe.viewing.positive)] if target else "",
     }
-    values["seed"] = recipe.validation.seed
+    values["seed"] = recipe.fitting.validation.seed
     if card:
         study = card.study
         values |= {"rows_used": len(study.target.rows), "validation": scheme_name(study), "ranked_by": card.metric.key}
-        values |= {"class_weights": recipe.class_weights, "best_columns": recipe.best_columns or "all"}
-        if recipe.threshold:
-            values["threshold_rule"] = recipe.threshold.rule
+        values |= {"class_weights": recipe.fitting.class_weights, "best_columns": recipe.fitting.best_columns or "all"}
+        if recipe.viewing.threshold:
+            values["threshold_rule"] = recipe.viewing.threshold.rule
             values |= {f"{name}.threshold": own.threshold for name, own in card.predictions.items()}
-        for name, learner in study.learners.items():
-            own = CATALOGUE[learner.choice.key].complete(learner.choice.settings)
+        for name, spec in study.specs.items():
+            own = CATALOGUE[spec.key].complete(spec.settings)
             values |= {
-                f"{name}.{key}": value for key, value in ({"trials": learner.trials} if learner.trials else own).items()
+                f"{name}.{key}": value for key, value in ({"trials": spec.trials} if spec.trials else own).items()
             }
-    values |= {f"edit.{name}": msgspec.json.encode(edit).decode() for name, edit in recipe.columns.items()}
-    if recipe.left_out_classes or recipe.left_out_rows:
-        values |= {"left_out_classes": "; ".join(recipe.left_out_classes), "left_out_rows": len(recipe.left_out_rows)}
+    values |= {f"edit.{name}": msgspec.json.encode(edit).decode() for name, edit in recipe.shaping.columns.items()}
+    if recipe.shaping.left_out_classes or recipe.shaping.left_out_rows:
+        values |= {
+            "left_out_classes": "; ".join(recipe.shaping.left_out_classes),
+            "left_out_rows": len(recipe.shaping.left_out_rows),
+        }
     values |= card.result.versions if card else installed_versions()
     return pd.DataFrame({"name": list(values), "value": list(map(str, values.values()))})
 
@@ -202,7 +195,7 @@ def standard_reports(card: Scorecard) -> dict[str, Frames]:
         "per_class": for_each_classifier(class_table)(card),
         "per_fold": for_each_classifier(fold_table)(card),
         "confusion": for_each_classifier(confusion_table)(card),
-        "comparisons": comparisons(card),
+        "comparisons": tables.comparisons(card),
         "predictions": predictions(card),
         "folds": folds(card),
         "roc": for_each_classifier(roc_table)(card),
@@ -210,7 +203,7 @@ def standard_reports(card: Scorecard) -> dict[str, Frames]:
         "findings": findings(card.study.findings),
         "settings": settings(card.study.draft, card),
     }
-    if any(learner.trials for learner in card.study.learners.values()):
+    if any(spec.trials for spec in card.study.specs.values()):
         reports["tuning"] = tuning(card)
     return reports
 

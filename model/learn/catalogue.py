@@ -2,11 +2,10 @@
 
 from model.errors import InputError
 from model.learn.classifier import Classifier
-from model.learn.classifiers import bayes, linear, neighbours, neural, svm, trees
-from model.recipe import BASELINE, Choice, Recipe
+from model.learn.classifiers import bayes, ensembles, linear, neighbours, neural, svm, trees
+from model.recipe import BASELINE, Fitting, ModelName, ModelSpec, Recipe
 from model.words import listed
 
-BLEND = "blend"
 CATALOGUE = {
     classifier.key: classifier
     for classifier in (
@@ -27,9 +26,7 @@ CATALOGUE = {
         trees.BOOSTING,
         svm.SVM,
         neural.NEURAL,
-        Classifier(
-            BLEND, "Blend", "Averages the probabilities of all other chosen classifiers.", "hard", takes_article=True
-        ),
+        ensembles.BLEND,
     )
 }
 
@@ -40,50 +37,57 @@ def entry(key: str) -> Classifier:
     return CATALOGUE[key]
 
 
+def entry_of(name: str) -> Classifier:
+    return CATALOGUE[ModelName.parse(name).key]
+
+
 def title(name: str) -> str:
     """`knn#2+tuned` is shown as `Nearest neighbours 2, tuned`."""
-    plain, _, tuned = name.partition("+")
-    key, _, copy = plain.partition("#")
-    return f"{CATALOGUE[key].name} {copy}".strip() + ", tuned" * bool(tuned)
+    key, copy, tuned = ModelName.parse(name)
+    numbered = f"{CATALOGUE[key].name} {copy}" if copy > 1 else CATALOGUE[key].name
+    return f"{numbered}, tuned" if tuned else numbered
 
 
 def in_sentence(name: str) -> str:
     """`the tuned random forest`, but `gradient boosting`: only some names take an article."""
-    text = title(name.removesuffix("+tuned"))
-    text = "tuned " * name.endswith("+tuned") + text[0].lower() + text[1:]
-    return text if "#" in name or not entry_of(name).takes_article else f"the {text}"
+    key, copy, tuned = ModelName.parse(name)
+    classifier = CATALOGUE[key]
+    words = ["the"] if classifier.takes_article and copy == 1 else []
+    words += ["tuned", classifier.noun] if tuned else [classifier.noun]
+    return " ".join([*words, str(copy)] if copy > 1 else words)
 
 
-def entry_of(name: str) -> Classifier:
-    return CATALOGUE[name.partition("+")[0].partition("#")[0]]
-
-
-def can_tune(choice: Choice) -> bool:
-    return any(setting.tuning for setting in CATALOGUE[choice.key].settings)
+def can_tune(spec: ModelSpec) -> bool:
+    return any(setting.tuning for setting in CATALOGUE[spec.key].settings)
 
 
 def with_tuned(recipe: Recipe, names: list[str] | None = None) -> Recipe:
     """Tuned twins beside the named classifiers, or beside all."""
     twins = [
-        choice.but(tuned=True)
-        for choice in recipe.classifiers
-        if not choice.tuned and can_tune(choice) and (names is None or choice.name in names)
+        spec.but(tuned=True)
+        for spec in recipe.fitting.classifiers
+        if not spec.tuned and can_tune(spec) and (names is None or spec.name in names)
     ]
-    return recipe.but(classifiers=(*recipe.classifiers, *(twin for twin in twins if twin not in recipe.classifiers)))
+    return recipe.but(
+        classifiers=(*recipe.fitting.classifiers, *(twin for twin in twins if twin not in recipe.fitting.classifiers))
+    )
 
 
-def lineup(recipe: Recipe) -> dict[str, Choice]:
-    """The classifiers to run, by name, with their settings checked. The baseline is always among them."""
-    choices = {choice.name: choice for choice in (Choice(BASELINE), *recipe.classifiers)}
-    for choice in choices.values():
-        entry(choice.key).complete(choice.settings)
-    if not members(choices):
+def lineup(fitting: Fitting) -> dict[str, ModelSpec]:
+    """The classifiers to run, by name, checked and complete. The baseline is always among them."""
+    chosen = [
+        spec.but(trials=fitting.trials if spec.tuned else 0) for spec in (ModelSpec(BASELINE), *fitting.classifiers)
+    ]
+    for spec in chosen:
+        entry(spec.key).complete(spec.settings)
+    learning = [spec for spec in chosen if CATALOGUE[spec.key].fit]
+    if not learning:
         raise InputError("Choose at least one classifier that learns: the baseline and the blend do not.")
-    if not 2 <= recipe.trials <= 1_000:
-        raise InputError(f"The number of trials must be from 2 to 1,000, not {recipe.trials}.")
-    return choices
+    if not 2 <= fitting.trials <= 1_000:
+        raise InputError(f"The number of trials must be from 2 to 1,000, not {fitting.trials}.")
 
+    def with_members(spec: ModelSpec) -> ModelSpec:
+        ensemble = CATALOGUE[spec.key].ensemble
+        return spec.but(members=ensemble.members(learning)) if ensemble else spec
 
-def members(choices: dict[str, Choice]) -> list[Choice]:
-    """What a blend is made of."""
-    return [choice for choice in choices.values() if CATALOGUE[choice.key].fit]
+    return {spec.name: with_members(spec) for spec in chosen}

@@ -1,6 +1,6 @@
 """What a catalogue entry declares, what its `fit` is given, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from model.errors import InputError
 from model.learn.prepare import Form, Matrix
-from model.recipe import Settings, Value
+from model.recipe import ModelSpec, Settings, Value
 from model.splits import stratified_sample
 from model.words import listed
 
@@ -79,12 +79,20 @@ class Training:
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class Estimator:
     predict: Callable[[Matrix], np.ndarray]
     note: str = ""
     linear: tuple[np.ndarray, np.ndarray] | None = None  # Weights and intercepts; one row with two classes.
     tree: Any = None
     neighbours: "Training | None" = None
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """How an entry that fits nothing itself is made of other entries."""
+
+    members: Callable[[Sequence[ModelSpec]], tuple[ModelSpec, ...]]  # From the chosen classifiers that learn.
+    combine: Callable[[Sequence[np.ndarray]], np.ndarray]  # From each member's probabilities.
 
 
 @dataclass(frozen=True)
@@ -94,11 +102,17 @@ class Classifier:
     sentence: str
     clarity: Literal["easy", "fair", "hard"]  # How hard it is to see why it answers as it does.
     form: Form = "scaled"
-    fit: Callable[[Training, dict[str, Any]], Fitted] | None = None  # The baseline and the blend fit nothing.
+    fit: Callable[[Training, dict[str, Any]], Estimator] | None = None  # The baseline and ensembles have none.
     settings: tuple[Setting, ...] = ()
     shows: Literal["weights", "rules"] | None = None  # What its fitted model has to show for itself.
     takes_article: bool = False
     cost: float = 1  # Rough time relative to the others, to start long tasks first.
+    ensemble: Ensemble | None = None
+
+    @property
+    def noun(self) -> str:
+        """Its name inside a sentence."""
+        return self.name[0].lower() + self.name[1:]
 
     def complete(self, given: Settings) -> Settings:
         known = {setting.key: setting for setting in self.settings}

@@ -7,7 +7,7 @@ import numpy as np
 
 from model.data.dataset import Dataset
 from model.learn.catalogue import CATALOGUE
-from model.learn.classifier import Fitted, Training
+from model.learn.classifier import Ensemble, Estimator, Training
 from model.learn.prepare import Form, Matrix, Preparation, best_features
 from model.recipe import Frozen, Settings
 
@@ -22,7 +22,7 @@ class Options(Frozen, frozen=True):
     best_columns: int = 0
 
 
-class Part:
+class TrainingSet:
     """Training rows, prepared once for all classifiers."""
 
     def __init__(self, dataset: Dataset, rows: np.ndarray, options: Options) -> None:
@@ -50,36 +50,36 @@ class Part:
 @dataclass(frozen=True, eq=False)
 class Model:
     predict: Callable[[np.ndarray], np.ndarray]  # From feature values to a probability for every class.
-    fitted: Fitted | None = None
+    estimator: Estimator | None = None
     settings: Settings = field(default_factory=dict)
 
 
-def fit(part: Part, key: str, settings: Settings, is_trial: bool = False) -> Model:
-    classifier, class_count = CATALOGUE[key], part.dataset.class_count
+def fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool = False) -> Model:
+    classifier, class_count = CATALOGUE[key], training_set.dataset.class_count
     settings = classifier.complete(settings)
-    if len(part.present) == 1 or classifier.fit is None:
-        counts = np.bincount(part.dataset.classes[part.rows], minlength=class_count) + 1 / class_count
+    if len(training_set.present) == 1 or classifier.fit is None:
+        counts = np.bincount(training_set.dataset.classes[training_set.rows], minlength=class_count) + 1 / class_count
         return constant(counts / counts.sum())
-    fitted = classifier.fit(part.training(classifier.form, is_trial), settings)
-    preparation, present = part.preparation, part.present
+    estimator = classifier.fit(training_set.training(classifier.form, is_trial), settings)
+    preparation, present = training_set.preparation, training_set.present
     # A class that this part lacks is unlikely, but not impossible.
-    floor = 0.0 if len(present) == class_count else 1 / (class_count * len(part.rows))
+    floor = 0.0 if len(present) == class_count else 1 / (class_count * len(training_set.rows))
 
     def predict(values: np.ndarray) -> np.ndarray:
         probabilities = np.full((len(values), class_count), floor)
         for start in range(0, len(values), PREDICTED_AT_ONCE):
             rows = slice(start, start + PREDICTED_AT_ONCE)
-            probabilities[rows, present] = fitted.predict(preparation.matrix(values[rows], classifier.form))
+            probabilities[rows, present] = estimator.predict(preparation.matrix(values[rows], classifier.form))
         if not np.isfinite(probabilities).all():
             raise ValueError("it gave probabilities that are not numbers")
         return probabilities / probabilities.sum(1, keepdims=True)
 
-    return Model(predict, fitted, settings)
+    return Model(predict, estimator, settings)
 
 
 def constant(shares: np.ndarray) -> Model:
     return Model(lambda values: np.tile(shares, (len(values), 1)))
 
 
-def averaged(models: Sequence[Model]) -> Model:
-    return Model(lambda values: np.mean([model.predict(values) for model in models], axis=0))
+def combined(ensemble: Ensemble, members: Sequence[Model]) -> Model:
+    return Model(lambda values: ensemble.combine([member.predict(values) for member in members]))

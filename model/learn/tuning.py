@@ -6,29 +6,33 @@ import numpy as np
 
 from model import metrics
 from model.learn.catalogue import CATALOGUE
-from model.learn.fitting import Part, fit
-from model.recipe import Choice, Settings, Validation
+from model.learn.fitting import TrainingSet, fit
+from model.recipe import ModelSpec, Settings, Validation
 from model.splits import forward, inner_folds, stratified_sample
 
 INNER_FOLDS = 5
 MOST_SEARCHED_ROWS = 20_000
 
 
-def tune(part: Part, choice: Choice, trials: int) -> Settings:
+def tune(training_set: TrainingSet, spec: ModelSpec) -> Settings:
     """Successive halving over inner folds: all candidates meet the first, and only the best meet them all.
 
     They are judged by the Brier score, which is steadier than accuracy on a few rows.
     """
-    candidates = _candidates(choice, trials, part.options.seed)
+    candidates = _candidates(spec, spec.trials, training_set.options.seed)
     alive, errors = list(range(len(candidates))), np.zeros(len(candidates))
-    dataset = part.dataset
-    for (train, test), survivors in zip(_inner_folds(part), race(len(candidates)), strict=False):
+    dataset = training_set.dataset
+    for (train, test), survivors in zip(_inner_folds(training_set), race(len(candidates)), strict=False):
         # The untuned settings always stay in, so that one unlucky fold cannot lose them.
         alive = [0, *sorted(alive[1:], key=errors.__getitem__)[: survivors - 1]]
-        inner = Part(dataset, train, part.options)
-        weights = 1 / np.bincount(dataset.classes[test])[dataset.classes[test]] if part.options.class_weights else None
+        inner = TrainingSet(dataset, train, training_set.options)
+        weights = (
+            1 / np.bincount(dataset.classes[test])[dataset.classes[test]]
+            if training_set.options.class_weights
+            else None
+        )
         for index in alive:
-            predicted = fit(inner, choice.key, candidates[index], is_trial=True).predict(dataset.values[test])
+            predicted = fit(inner, spec.key, candidates[index], is_trial=True).predict(dataset.values[test])
             errors[index] += np.average(metrics.squared_errors(dataset.classes[test], predicted), weights=weights)
     return candidates[min(alive, key=errors.__getitem__)]
 
@@ -38,29 +42,29 @@ def race(candidates: int) -> list[int]:
     return [min(candidates, max(2, math.ceil(candidates / 2.5**fold) + 1)) for fold in range(INNER_FOLDS)]
 
 
-def candidate_count(choice: Choice, trials: int) -> int:
-    return min(trials, math.prod(len(values) for values in _ranges(choice).values()))
+def candidate_count(spec: ModelSpec, trials: int) -> int:
+    return min(trials, math.prod(len(values) for values in _ranges(spec).values()))
 
 
-def _ranges(choice: Choice) -> dict[str, tuple]:
-    return {setting.key: setting.tuning for setting in CATALOGUE[choice.key].settings if setting.tuning}
+def _ranges(spec: ModelSpec) -> dict[str, tuple]:
+    return {setting.key: setting.tuning for setting in CATALOGUE[spec.key].settings if setting.tuning}
 
 
-def _candidates(choice: Choice, trials: int, seed: int) -> list[Settings]:
+def _candidates(spec: ModelSpec, trials: int, seed: int) -> list[Settings]:
     from sklearn.model_selection import ParameterSampler
 
-    untuned = CATALOGUE[choice.key].complete(choice.settings)
-    drawn = ParameterSampler(_ranges(choice), candidate_count(choice, trials), random_state=seed)
+    untuned = CATALOGUE[spec.key].complete(spec.settings)
+    drawn = ParameterSampler(_ranges(spec), candidate_count(spec, trials), random_state=seed)
     return [untuned, *(untuned | settings for settings in drawn if untuned | settings != untuned)][:trials]
 
 
-def _inner_folds(part: Part) -> list[tuple[np.ndarray, np.ndarray]]:
-    dataset = part.dataset
-    rows = part.rows[stratified_sample(part.classes, MOST_SEARCHED_ROWS, part.options.seed)]
+def _inner_folds(training_set: TrainingSet) -> list[tuple[np.ndarray, np.ndarray]]:
+    dataset = training_set.dataset
+    rows = training_set.rows[stratified_sample(training_set.classes, MOST_SEARCHED_ROWS, training_set.options.seed)]
     if dataset.times is not None and np.ptp(dataset.times[rows]) > 0:
         periods = forward(dataset.times[rows], Validation(folds=INNER_FOLDS))
         pairs = [(periods.train(index), periods.test(index)) for index in reversed(range(len(periods)))]
     else:
         groups = None if dataset.groups is None else dataset.groups[rows]
-        pairs = inner_folds(dataset.classes[rows], groups, INNER_FOLDS, part.options.seed)
+        pairs = inner_folds(dataset.classes[rows], groups, INNER_FOLDS, training_set.options.seed)
     return [(rows[train], rows[test]) for train, test in pairs]

@@ -42,7 +42,7 @@ def simulate(setting, seed):
         values, is_sick = fresh[study.dataset.columns].to_numpy(), (fresh["state"] == "sick").to_numpy()
         for line in lines:
             name = line["classifier"]
-            probabilities = study.bench.model(study.learners[name], ALL_ROWS).predict(values)
+            probabilities = study.data.model(study.specs[name], ALL_ROWS).predict(values)
             flagged = probabilities.argmax(1) == study.positive
             truths = {"accuracy": accuracy_score(is_sick, flagged), "f1": f1_score(is_sick, flagged)}
             truths["auc"] = roc_auc_score(is_sick, probabilities[:, study.positive])

@@ -39,7 +39,7 @@ def in_window(stage, folder):
     from gui import dialogs
 
     window, document = stage.window, stage.document
-    dialogs.file_to_save = lambda parent, title, name: folder / name
+    dialogs.file_to_save = lambda parent, title, name, *_: folder / name
     dialogs.folder_to_fill = lambda *_: folder
     steps = {"open": partial(window.storage.open, folder / "table.csv")}
     for position, name in enumerate(("column summary", "correlations", "scatter plot"), 1):
@@ -48,8 +48,8 @@ def in_window(stage, folder):
     steps |= {"focus on boosting": partial(document.set_focus, "boosting")}
     steps |= {name: partial(window.go_to, name) for name in ("Folds", *VIEWS, "Predict")}
     steps |= {"classify the table": lambda: window.page("Predict").open(folder / "table.csv")}
-    exports = window.exports
-    steps |= {"export CSV": exports.reports, "export XLSX": exports.workbook, "export PDF": exports.pdf}
+    reports = window.reports
+    steps |= {"export CSV": reports.folder, "export XLSX": reports.workbook, "export PDF": reports.pdf}
     steps |= {"save": window.storage.save, "reopen": partial(window.storage.open, folder / "table.tenfold")}
     for name, step in steps.items():
         yield name, stage.run(step)

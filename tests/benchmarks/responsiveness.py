@@ -79,7 +79,7 @@ def dragging(stage):
         second = 1 / (1 + np.exp(-random.normal(2.0 * classes - 1, 1.5)))
         return Outcome(np.column_stack([1 - second, second]), np.ones((1, 2)) / 2, 0.5, 0, 0)
 
-    result = Result(study, {name: {fold: outcome(fold) for fold in range(10)} for name in study.learners}, {})
+    result = Result(study, {name: {fold: outcome(fold) for fold in range(10)} for name in study.specs}, {})
     stage.run(lambda: stage.window.storage.replace(Project(study.draft.source, study.recipe, [result]), None))
     stage.run(lambda: stage.window.go_to("ROC curve"))
     plot, frames = stage.window.page("Explore").view("ROC curve").plot, []
@@ -91,7 +91,7 @@ def dragging(stage):
             stage.application.processEvents()
         frames.append(time.perf_counter() - started)
     settled = stage.run(
-        lambda: release(plot, (0.99, 1)), lambda: stage.document.card.study.recipe.threshold is not None
+        lambda: release(plot, (0.99, 1)), lambda: stage.document.card.study.recipe.viewing.threshold is not None
     )
     print(
         f"1,000,000 predictions: dragging at {1 / np.mean(frames):.0f} frames a second (slowest "

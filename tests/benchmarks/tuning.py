@@ -31,7 +31,7 @@ from model.experiment.pool import Pool
 from model.experiment.run import finish
 from model.experiment.study import Draft, Source, Study
 from model.learn.catalogue import CATALOGUE, with_tuned
-from model.recipe import Choice, Recipe
+from model.recipe import ModelSpec, Recipe
 from model.watch import Watch
 
 
@@ -73,7 +73,7 @@ def nested_search(study, key):
     search = model_selection.RandomizedSearchCV(
         pipeline.Pipeline([("prepare", prepare), ("model", estimator)]),
         {f"model__{name}": values for name, values in ranges.items()},
-        n_iter=study.recipe.trials,
+        n_iter=study.recipe.fitting.trials,
         random_state=0,
     )
     folds = [(study.folds.train(index), study.folds.test(index)) for index in range(len(study.folds))]
@@ -85,7 +85,7 @@ def nested_search(study, key):
 
 def compare(path, target, keys, with_peer, pool):
     table = read_table(Path(path))
-    recipe = Recipe(target=table.find(target), classifiers=tuple(map(Choice, keys)))
+    recipe = Recipe().but(target=table.find(target), classifiers=tuple(map(ModelSpec, keys)))
     study, started = Study.of(Draft.of(Source(table), with_tuned(recipe))), time.perf_counter()
     scores = Scorecard(finish(study, pool, Watch())).predictions
     line = {"table": Path(path).stem, "seconds": time.perf_counter() - started}

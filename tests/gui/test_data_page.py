@@ -100,7 +100,7 @@ def test_classes_merge_values_go_missing_and_rows_are_left_out(user, page):
         view.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, view.mapToGlobal(place))
     )
     user.choose("Leave out 1 row")
-    assert user.document.recipe.left_out_rows == (2,)
+    assert user.document.recipe.shaping.left_out_rows == (2,)
 
 
 def test_a_lasso_in_the_scatter_plot_selects_the_rows_inside(user, page):

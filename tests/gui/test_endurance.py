@@ -22,8 +22,8 @@ from PySide6.QtWidgets import (
 from gui import dialogs
 from gui.help import HelpWindow
 from gui.widgets.panel import ComputedPanel, Panel
-from model.evaluate.verdict import verdict
 from model.recipe import Validation
+from model.text.verdict import verdict
 from tests.gui.user import LEFT
 from tests.tables import mixed, patients, visits
 
@@ -100,7 +100,7 @@ def test_a_thousand_random_actions_raise_nothing_and_leave_no_view_stale(user, m
     QApplication.clipboard().setText(frames[0].to_csv(index=False))
     monkeypatch.setattr(dialogs, "file_to_open", lambda *_: draw.choice([*paths, *user.folder.glob("*.tenfold"), None]))
     monkeypatch.setattr(
-        dialogs, "file_to_save", lambda parent, title, name: user.folder / f"saved.{name.rpartition('.')[2]}"
+        dialogs, "file_to_save", lambda parent, title, name, *_: user.folder / f"saved.{name.rpartition('.')[2]}"
     )
     monkeypatch.setattr(dialogs, "folder_to_fill", lambda *_: user.folder)
     user.window.storage.open(paths[0])
@@ -129,7 +129,7 @@ def test_200_rounds_of_open_run_stop_and_close_do_not_grow_memory(user):
     for _ in range(200):
         user.window.storage.open(user.folder / "t.csv")
         user.wait()
-        document.change(classifiers=document.recipe.classifiers[2:3], validation=Validation(folds=20))
+        document.change(classifiers=document.recipe.fitting.classifiers[2:3], validation=Validation(folds=20))
         user.click("Compare", wait=False)
         user.qtbot.waitUntil(lambda: document.card is not None, timeout=60_000)
         document.jobs.stop()

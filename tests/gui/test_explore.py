@@ -10,7 +10,7 @@ from sklearn import linear_model, metrics, neighbors, pipeline, preprocessing
 
 from gui import theme
 from gui.pages.explore import VIEWS
-from gui.plots.figure import Figure
+from gui.plots.frame import PlotFrame
 from tests.gui.user import LEFT, drag, pixel, release
 from tests.tables import mixed, patients
 
@@ -28,11 +28,11 @@ def test_dragging_the_threshold_moves_the_counts_at_once_and_the_reports_follow(
     is_case, scores = own.actual == own.positive, own.probabilities[:, own.positive]
     drag(view.plot, [(0.2, 0.8), (0.5, 0.95)])
     while_dragging = view.threshold.matrix.chart.texts, view.threshold.scores["recall"].text()
-    assert user.document.recipe.threshold is None
+    assert user.document.recipe.viewing.threshold is None
     release(view.plot, (0.5, 0.95))
     user.wait()
 
-    flagged = scores >= user.document.recipe.threshold.value
+    flagged = scores >= user.document.recipe.viewing.threshold.value
     expected = metrics.confusion_matrix(own.actual, np.where(flagged, own.positive, 1 - own.positive))
     assert while_dragging == (expected.astype(str).tolist(), f"{metrics.recall_score(is_case, flagged):.1%}")
     assert flagged[~is_case].mean() == pytest.approx(0.5, abs=0.05)
@@ -120,7 +120,7 @@ def test_every_view_shows_and_saves_as_png_svg_and_csv(user):
     for name in VIEWS:
         view = user.view(name)
         assert view.has_content, f"{name}: {view.message.text()}"
-        for figure in [figure for figure in view.findChildren(Figure) if figure.isVisible()]:
+        for figure in [figure for figure in view.findChildren(PlotFrame) if figure.isVisible()]:
             for kind in ("PNG", "SVG", "CSV"):
                 user.click(figure.save)
                 user.choose(

@@ -105,7 +105,7 @@ def test_the_whole_job_by_keyboard_alone(user):
     user.press("Ctrl+4")
     tab_to("ROC curve")
     key(Qt.Key.Key_Right)
-    assert user.document.recipe.threshold.rule == "dragged"
+    assert user.document.recipe.viewing.threshold.rule == "dragged"
     user.press("Ctrl+E", user.folder)
     user.press("Ctrl+5")
     for name, answer in (("Open new rows", "t.csv"), ("Save predictions", "answers.csv")):
@@ -137,7 +137,7 @@ def test_changing_one_classifier_reruns_only_that_one(user):
     user.type(user.dialog.findChild(QDoubleSpinBox), "9", enter=False)
     user.click("Add as another")
     after = user.document.card.result
-    assert after.study.learners["knn#2"].choice.settings == {"k": 9}
+    assert after.study.specs["knn#2"].settings == {"k": 9}
     assert all(after.outcomes[name][0] is before[name][0] for name in before)
 
 

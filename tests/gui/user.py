@@ -109,7 +109,9 @@ class User:
     def compare(self, frame, keys=("logistic", "knn", "tree")):
         """With fewer classifiers than the standard ones, to be quick."""
         self.open(frame)
-        self.document.change(classifiers=tuple(own for own in self.document.recipe.classifiers if own.key in keys))
+        self.document.change(
+            classifiers=tuple(own for own in self.document.recipe.fitting.classifiers if own.key in keys)
+        )
         self.click("Compare")
         return self.window.page("Compare")
 

@@ -10,7 +10,7 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import CATALOGUE
 from model.learn.classifiers.svm import margins_of
-from model.recipe import BASELINE, Choice
+from model.recipe import BASELINE, ModelSpec
 from tests.tables import fitted_here, mixed, patients, study_of
 
 LEARNING = [key for key in CATALOGUE if key != BASELINE]
@@ -18,19 +18,19 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 
 def model_of(study, name, fold=ALL_ROWS):
-    return study.bench.model(study.learners[name], fold)
+    return study.data.model(study.specs[name], fold)
 
 
 @pytest.mark.parametrize("key", LEARNING)
 @pytest.mark.parametrize("tuned", [False, True])
 def test_nothing_in_a_test_fold_changes_what_is_fitted_for_it(key, tuned):
-    choice = Choice(key, tuned=tuned and key != "blend")
+    choice = ModelSpec(key, tuned=tuned and key != "blend")
     study = study_of(mixed(80, classes=3), [choice, "lda"], class_weights=True, best_columns=4, trials=2)
     dataset, test = study.dataset, study.folds.test(0)
     values, classes = dataset.values.copy(), dataset.classes.copy()
     values[test, :4], values[test, 4:], values[test[0]] = 1e6, 0, np.nan
     classes[test] = (classes[test] + 1) % 3
-    spoiled = replace(study, bench=replace(study.bench, dataset=replace(dataset, values=values, classes=classes)))
+    spoiled = replace(study, data=replace(study.data, dataset=replace(dataset, values=values, classes=classes)))
     np.testing.assert_array_equal(
         *(model_of(each, choice.name, 0).predict(dataset.values) for each in (study, spoiled))
     )
@@ -56,7 +56,7 @@ def test_each_classifier_learns_a_clear_signal_and_gives_probabilities(key):
 )
 def test_awkward_tables_get_scores_from_every_classifier(frame):
     card = Scorecard(
-        fitted_here(study_of(frame, LEARNING[:-1], validation=study_of(frame).recipe.validation.but(folds=3)))
+        fitted_here(study_of(frame, LEARNING[:-1], validation=study_of(frame).recipe.fitting.validation.but(folds=3)))
     )
     assert all(np.isfinite(own.scores["log_loss"]) for own in card.predictions.values())
 
@@ -69,7 +69,7 @@ def test_every_declared_tuning_value_is_allowed():
 
 def test_a_bad_setting_is_refused_with_its_range():
     with pytest.raises(InputError, match=r"knn\.k must be a whole number from 1 to 500"):
-        study_of(mixed(), [Choice("knn", {"k": 0})])
+        study_of(mixed(), [ModelSpec("knn", {"k": 0})])
 
 
 def reference(estimator, frame):
@@ -87,7 +87,7 @@ def test_logistic_regression_equals_a_plain_pipeline():
 def test_neighbours_vote_as_scikit_learns_do_with_one_vote_of_smoothing(voting, weights):
     frame, fresh = patients(), patients(seed=1).iloc[:, :-1].to_numpy()
     shares = reference(neighbors.KNeighborsClassifier(7, weights=weights), frame).predict_proba(fresh)
-    found = model_of(study_of(frame, [Choice("knn", {"k": 7, "voting": voting})]), "knn").predict(fresh)
+    found = model_of(study_of(frame, [ModelSpec("knn", {"k": 7, "voting": voting})]), "knn").predict(fresh)
     assert found == pytest.approx((7 * shares + 0.5) / 8, abs=1e-3)
 
 
@@ -112,7 +112,7 @@ def test_a_large_table_switches_to_approximations_and_names_them(monkeypatch):
     monkeypatch.setattr("model.learn.classifiers.neighbours.MOST_ROWS", 500)
     frame = patients(1_200, 2)
     card = Scorecard(
-        fitted_here(study_of(frame, ["svm", "knn"], validation=study_of(frame).recipe.validation.but(folds=2)))
+        fitted_here(study_of(frame, ["svm", "knn"], validation=study_of(frame).recipe.fitting.validation.but(folds=2)))
     )
     assert "Nyström" in card.note("svm")
     assert "sample of 500 rows" in card.note("knn")
@@ -129,7 +129,7 @@ def test_a_category_of_many_levels_is_learned_without_a_dense_matrix():
         }
     )
     study = study_of(frame, ["logistic"])
-    assert study.bench.part(0).training("scaled").matrix.shape[1] <= 64
+    assert study.data.training_set(0).training("scaled").matrix.shape[1] <= 64
     test = study.folds.test(0)
     assert (
         np.mean(
@@ -164,7 +164,9 @@ def test_choosing_columns_on_noise_finds_nothing():
 
 def test_tuning_mends_a_bad_setting_and_gains_nothing_on_noise():
     def card(frame):
-        return Scorecard(fitted_here(study_of(frame, [Choice("knn", {"k": 1}), Choice("knn", {"k": 1}, tuned=True)])))
+        return Scorecard(
+            fitted_here(study_of(frame, [ModelSpec("knn", {"k": 1}), ModelSpec("knn", {"k": 1}, tuned=True)]))
+        )
 
     signal, noise = card(patients(300)), card(patients(300, 0))
     assert signal.predictions["knn+tuned"].scores["accuracy"] > signal.predictions["knn"].scores["accuracy"] + 0.03

@@ -48,7 +48,9 @@ def test_a_value_marked_as_missing_is_missing_however_it_is_written():
 @pytest.mark.parametrize(("way", "value"), [("median", 2), ("mean", 4), ("zero", 0)])
 def test_missing_numbers_are_filled_as_chosen(way, value):
     frame = pd.DataFrame({"x": [1, 2, 9, np.nan] * 5, "y": list("aabbb") * 4})
-    assert study_of(frame, columns={"x": ColumnEdit(fill=way)}).bench.part(-1).preparation.fills.tolist() == [value]
+    assert study_of(frame, columns={"x": ColumnEdit(fill=way)}).data.training_set(-1).preparation.fills.tolist() == [
+        value
+    ]
 
 
 def test_a_date_gives_elapsed_time_month_and_weekday():

@@ -11,35 +11,37 @@ import psutil
 import pytest
 
 from model.evaluate.scorecard import Scorecard
-from model.evaluate.verdict import verdict
 from model.experiment import run as running
 from model.experiment.pool import Pool
 from model.experiment.run import finish, run
 from model.experiment.worker import Failure
-from model.recipe import STANDARD, Choice, Threshold, Validation
+from model.recipe import STANDARD, ModelSpec, Threshold, Validation
+from model.text.verdict import verdict
 from model.watch import Watch
 from tests.tables import ROOT, mixed, patients, study_of
 
 
-def answer(value, bench):
+def answer(value, data):
     return value
 
 
-def pause(seconds, bench):
+def pause(seconds, data):
     time.sleep(seconds)
 
 
-def die(bench):
+def die(data):
     os._exit(9)
 
 
-def exhaust(bench):
+def exhaust(data):
     raise MemoryError
 
 
 def test_results_are_identical_with_one_worker_and_with_several(pool):
     study = study_of(
-        mixed(120, classes=3), [*STANDARD, "neural", "blend", Choice("knn", tuned=True)], validation=Validation(folds=3)
+        mixed(120, classes=3),
+        [*STANDARD, "neural", "blend", ModelSpec("knn", tuned=True)],
+        validation=Validation(folds=3),
     )
     with Pool(1) as single:
         first, second = Scorecard(finish(study, single)), Scorecard(finish(study, pool))
@@ -56,36 +58,36 @@ def test_the_blend_is_the_mean_of_the_others(pool):
 @pytest.mark.parametrize(("fault", "reason"), [(die, "ended unexpectedly"), (exhaust, "not enough memory")])
 def test_a_worker_that_dies_or_runs_out_of_memory_costs_one_task(pool, fault, reason):
     calls = [partial(answer, 0), fault, *(partial(answer, value) for value in range(2, 8))]
-    answers = dict(pool.run(study_of(mixed()).bench, calls, Watch()))
+    answers = dict(pool.run(study_of(mixed()).data, calls, Watch()))
     assert reason in answers.pop(1).reason
     assert answers == {value: value for value in (0, *range(2, 8))}
 
 
 def test_a_worker_killed_while_idle_costs_nothing(pool):
-    bench = study_of(mixed()).bench
-    list(pool.run(bench, [partial(pause, 0.2)] * 2, Watch()))
+    data = study_of(mixed()).data
+    list(pool.run(data, [partial(pause, 0.2)] * 2, Watch()))
     victim = psutil.Process(pool.process_ids[0])
     victim.kill()
     while victim.is_running() and victim.status() != psutil.STATUS_ZOMBIE:
         time.sleep(0.01)
     time.sleep(0.1)
-    assert not any(isinstance(each, Failure) for _, each in pool.run(bench, [partial(pause, 0.1)] * 4, Watch()))
+    assert not any(isinstance(each, Failure) for _, each in pool.run(data, [partial(pause, 0.1)] * 4, Watch()))
 
 
 def test_a_failing_classifier_shows_why_and_the_others_finish(pool):
     study = study_of(mixed(), ["knn", "tree"])
-    study.learners["knn"] = study.learners["knn"].but(choice=Choice("knn", {"k": -1}))
+    study.specs["knn"] = ModelSpec("knn", {"k": -1})
     card = Scorecard(finish(study, pool))
     assert [card.result.status(name) for name in card.names] == ["ok", "ok", "failed"]
     assert "knn.k must be" in card.note("knn")
 
 
 def test_stop_ends_running_fits_and_the_pool_goes_on(pool):
-    bench, watch = study_of(mixed()).bench, Watch()
-    for index, _ in pool.run(bench, [partial(answer, 0), *[partial(pause, 600)] * 4], watch):
+    data, watch = study_of(mixed()).data, Watch()
+    for index, _ in pool.run(data, [partial(answer, 0), *[partial(pause, 600)] * 4], watch):
         assert index == 0
         watch.stop()
-    assert sorted(pool.run(bench, [partial(answer, 7)] * 2, Watch())) == [(0, 7), (1, 7)]
+    assert sorted(pool.run(data, [partial(answer, 7)] * 2, Watch())) == [(0, 7), (1, 7)]
 
 
 def test_a_stopped_run_is_ranked_on_shared_folds_and_can_be_finished(pool):
@@ -106,7 +108,11 @@ def test_only_what_has_changed_is_fitted_again(pool):
     frame = mixed()
     first = finish(study_of(frame, ["knn", "tree"]), pool)
     viewed = study_of(
-        frame, [Choice("knn", {"k": 3}), "tree", "lda"], positive="no", metric="f1", threshold=Threshold("fixed", 0.2)
+        frame,
+        [ModelSpec("knn", {"k": 3}), "tree", "lda"],
+        positive="no",
+        metric="f1",
+        threshold=Threshold("fixed", 0.2),
     )
     second = finish(viewed, pool, earlier=[first])
     assert second.outcomes["tree"][0] is first.outcomes["tree"][0]
@@ -118,7 +124,7 @@ def test_only_what_has_changed_is_fitted_again(pool):
     )
 
 
-def process_id(bench):
+def process_id(data):
     time.sleep(0.05)
     return os.getpid()
 

@@ -7,7 +7,7 @@ from model.errors import InputError
 from model.evaluate import boundary, explain, overfitting, tree
 from model.evaluate.scorecard import Scorecard
 from model.experiment.run import finish
-from model.recipe import Choice
+from model.recipe import ModelSpec
 from model.watch import Watch
 from tests.tables import mixed, patients, study_of
 
@@ -15,7 +15,7 @@ from tests.tables import mixed, patients, study_of
 @pytest.fixture(scope="module")
 def result(pool):
     """The class depends on n0, n1, n2 and c0, and not on n3 and c1."""
-    return finish(study_of(mixed(1_200), [Choice("logistic", {"c": 10_000.0}), "boosting", "tree", "knn"]), pool)
+    return finish(study_of(mixed(1_200), [ModelSpec("logistic", {"c": 10_000.0}), "boosting", "tree", "knn"]), pool)
 
 
 def test_importance_ranks_the_true_columns_first_and_gives_noise_about_zero(result, pool):
@@ -33,7 +33,7 @@ def test_the_effect_of_a_column_has_its_true_shape(result, pool):
 def test_odds_ratios_agree_with_statsmodels(pool):
     frame = mixed(1_500)[["n0", "c0", "outcome"]]
     common = frame["c0"].value_counts().index[0]
-    result = finish(study_of(frame, [Choice("logistic", {"c": 10_000.0})]), pool)
+    result = finish(study_of(frame, [ModelSpec("logistic", {"c": 10_000.0})]), pool)
     found = explain.coefficients(result, "logistic", pool, Watch()).set_index("term")["odds_ratio"]
     fit = formulas.logit(
         f"yes ~ n0 + C(c0, Treatment('{common}'))", frame.assign(yes=(frame["outcome"] == "yes") * 1)
@@ -80,7 +80,7 @@ def test_curves_show_overfitting(result, pool):
 
 def test_a_linear_models_shown_scores_give_its_regions(pool):
     study = study_of(mixed(300, classes=3), ["logistic"])
-    (found,) = boundary.boundaries(study, [study.learners["logistic"]], (0, 2), None, 20, pool, Watch())
+    (found,) = boundary.boundaries(study, [study.specs["logistic"]], (0, 2), None, 20, pool, Watch())
     cells = found.frame()
     scores = [a * cells["x_n0"] + b * cells["y_n2"] + c for a, b, c in found.linear_scores().values()]
     assert np.array(study.dataset.class_names)[np.argmax(scores, axis=0)].tolist() == cells["most_probable"].tolist()
@@ -88,8 +88,8 @@ def test_a_linear_models_shown_scores_give_its_regions(pool):
 
 def test_a_boundary_on_noise_columns_has_its_own_low_score(result, pool):
     study = result.study
-    assert boundary.plane_accuracy(study, study.learners["knn"], (2, 3), pool, Watch()) < 0.62
-    assert boundary.plane_accuracy(study, study.learners["knn"], (0, 1), pool, Watch()) > 0.68
+    assert boundary.plane_accuracy(study, study.specs["knn"], (2, 3), pool, Watch()) < 0.62
+    assert boundary.plane_accuracy(study, study.specs["knn"], (0, 1), pool, Watch()) > 0.68
 
 
 def test_one_column_gives_no_boundary():

@@ -12,6 +12,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from model.data.cells import Origin
 from model.errors import InputError
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
@@ -22,7 +23,7 @@ from model.export.folder import report_files
 from model.export.page import report_page
 from model.export.project import Project, open_project, project_writer
 from model.export.workbook import workbook_writer
-from model.recipe import Choice, ColumnEdit, Threshold, Validation
+from model.recipe import ColumnEdit, ModelSpec, Threshold, Validation
 from model.watch import Watch
 from tests.tables import ROOT, mixed, patients, study_of, table_of, visits
 
@@ -101,7 +102,7 @@ def test_the_source_is_never_overwritten_under_any_name(tmp_path):
     (tmp_path / "t.csv").write_text("data")
     (tmp_path / "other.csv").hardlink_to(tmp_path / "t.csv")
     with pytest.raises(InputError, match="never overwritten"):
-        write_files({tmp_path / "other.csv": text_writer("new")}, [tmp_path / "t.csv"])
+        write_files({tmp_path / "other.csv": text_writer("new")}, [Origin("t.csv", "", str(tmp_path / "t.csv"))])
 
 
 def test_a_process_killed_during_a_save_leaves_the_old_file(tmp_path):
@@ -133,7 +134,7 @@ def saved(results, path):
     ids=["grouped", "test file", "time"],
 )
 def test_saving_and_reopening_gives_identical_reports(pool, tmp_path, frame, choices):
-    result = finish(study_of(frame, ["tree", Choice("knn", tuned=True), "blend"], **choices), pool)
+    result = finish(study_of(frame, ["tree", ModelSpec("knn", tuned=True), "blend"], **choices), pool)
     (reopened,) = open_project(saved([result], tmp_path / "p.tenfold")).results
     assert reports(reopened) == reports(result)
     assert reopened.answers(result.study)
@@ -147,7 +148,7 @@ def test_a_version_1_file_opens_whole(pool):
         "confusions"
     ]
     assert cards[-1].study.draft.review.roles == expected["roles"]
-    assert project.recipe.threshold == Threshold("recall", 0.8)
+    assert project.recipe.viewing.threshold == Threshold("recall", 0.8)
     assert len(classify(cards[-1], project.source.test, None, pool, Watch()).frame) == 20
 
 
@@ -159,7 +160,7 @@ def test_damaged_and_newer_projects_are_refused_plainly(hostile, tmp_path):
         with pytest.raises(InputError, match="damaged"):
             open_project(path)
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("project.json", '{"format": 2}')
+        archive.writestr("project.json", '{"format": 99}')
     with pytest.raises(InputError, match="newer version"):
         open_project(path)
 

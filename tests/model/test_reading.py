@@ -155,7 +155,7 @@ def test_numbers_too_long_for_a_float_stay_different():
 
 
 def test_a_mark_that_could_be_either_is_refused_until_it_is_set():
-    with pytest.raises(AmbiguousError, match=r"1,234.*--decimal"):
+    with pytest.raises(AmbiguousError, match=r"1,234.*decimal mark"):
         column_of("1,234", "999", "2,500")
     assert column_of("1,234", "999", decimal=".").values.tolist() == [1234, 999]
     assert column_of("1,234", "999", decimal=",").values.tolist() == [1.234, 999]

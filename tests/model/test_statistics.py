@@ -7,9 +7,9 @@ from statsmodels.stats import contingency_tables, multitest, proportion
 
 from model.evaluate import comparisons, intervals
 from model.evaluate.scorecard import Scorecard
-from model.evaluate.verdict import verdict
 from model.metrics import class_aucs
-from model.recipe import Choice, Threshold, Validation
+from model.recipe import ModelSpec, Threshold, Validation
+from model.text.verdict import verdict
 from tests.tables import fitted_here, mixed, patients, study_of, visits
 
 QUICK = ["logistic", "knn", "naive_bayes", "tree"]
@@ -108,7 +108,7 @@ def test_a_threshold_for_a_goal_is_chosen_on_the_other_folds():
     own = card_of(patients(400), ["logistic"], threshold=Threshold("recall", 0.9)).rivals[0]
     scores, is_case = own.probabilities[:, own.positive], own.actual == own.positive
     for fold in range(10):
-        others = own.parts != fold
+        others = own.fold_of_row != fold
         needed = np.sort(scores[others & is_case])[::-1][int(np.ceil(0.9 * (others & is_case).sum())) - 1]
         limit = (needed + scores[others][scores[others] < needed].max()) / 2
         np.testing.assert_array_equal(own.predicted[~others] == own.positive, scores[~others] >= limit)
@@ -157,7 +157,9 @@ def test_the_verdict_says_so_when_only_one_class_was_tested():
 
 
 def test_the_note_on_tuned_settings_does_not_depend_on_which_fold_finished_first():
-    result = fitted_here(study_of(patients(60), [Choice("knn", tuned=True)], validation=Validation(folds=2), trials=2))
+    result = fitted_here(
+        study_of(patients(60), [ModelSpec("knn", tuned=True)], validation=Validation(folds=2), trials=2)
+    )
     folds = {
         fold: replace(own, settings=own.settings | {"k": k})
         for (fold, own), k in zip(result.outcomes["knn+tuned"].items(), (3, 7), strict=True)

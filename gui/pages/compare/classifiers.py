@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QCheckBox
 
 from gui.document import Document, Topic
 from gui.help import help_button
-from gui.widgets.asking import Asking
+from gui.widgets.controls import STRETCH, Number, button, column, empty, label, link, named, row
+from gui.widgets.form_dialog import FormDialog
 from gui.widgets.panel import Panel
-from gui.widgets.parts import STRETCH, Number, button, column, empty, label, link, named, row
 from gui.widgets.settings import SettingsForm
 from model.errors import InputError
 from model.experiment.run import tuning_seconds
 from model.learn.catalogue import CATALOGUE, can_tune, title, with_tuned
-from model.recipe import BASELINE, Choice
+from model.recipe import BASELINE, ModelSpec
 from model.words import duration
 
 TUNED_AT_FIRST = 3
@@ -28,7 +28,7 @@ class ClassifierList(Panel):
         self.tune = button("Tune…", self._ask_tuning, tip="Search for better settings of the best classifiers")
         self.setLayout(column(row(label("Classifiers", "heading"), STRETCH, self.tune), self.lines, spacing=4))
         # An unticked classifier keeps its line and its settings.
-        self._offered: dict[str, Choice] = {}
+        self._offered: dict[str, ModelSpec] = {}
 
     def _on_change(self, topics: Topic) -> None:
         # Before the refresh, which fills the list again.
@@ -37,8 +37,8 @@ class ClassifierList(Panel):
         super()._on_change(topics)
 
     def refresh(self) -> None:
-        chosen, card = {choice.name: choice for choice in self.document.recipe.classifiers}, self.document.card
-        offered = {key: self._offered.get(key, Choice(key)) for key in CATALOGUE if key != BASELINE} | chosen
+        chosen, card = {spec.name: spec for spec in self.document.recipe.fitting.classifiers}, self.document.card
+        offered = {key: self._offered.get(key, ModelSpec(key)) for key in CATALOGUE if key != BASELINE} | chosen
         self._offered = dict(sorted(offered.items(), key=lambda item: (list(CATALOGUE).index(item[1].key), item[0])))
         if list(self._offered) != list(self.boxes):
             self._list()
@@ -50,39 +50,39 @@ class ClassifierList(Panel):
     def _list(self) -> None:
         empty(self.lines)
         self.boxes = {}
-        for name, choice in self._offered.items():
-            classifier = CATALOGUE[choice.key]
+        for name, spec in self._offered.items():
+            classifier = CATALOGUE[spec.key]
             box = self.boxes[name] = named(QCheckBox(), title(name), classifier.sentence)
             box.setProperty("topic", classifier.name)
             box.setMinimumSize(60, self.fontMetrics().height() + 4)
             box.clicked.connect(lambda ticked, name=name: self._tick(name, ticked))
             settings = named(link("Set…", partial(self._ask_settings, name)), f"Settings of {title(name)}")
             self.lines.addLayout(row(box, settings, spacing=0, grow=box))
-            settings.setVisible(bool(classifier.settings) and not choice.tuned)
+            settings.setVisible(bool(classifier.settings) and not spec.tuned)
 
     def _tick(self, name: str, ticked: bool) -> None:
-        others = tuple(choice for choice in self.document.recipe.classifiers if choice.name != name)
+        others = tuple(spec for spec in self.document.recipe.fitting.classifiers if spec.name != name)
         self.document.change(classifiers=others + (self._offered[name],) * ticked)
 
     def _ask_settings(self, name: str) -> None:
         document, form = self.document, SettingsForm(self._offered[name])
 
         def apply() -> None:
-            others = tuple(choice for choice in document.recipe.classifiers if choice.name != name)
-            is_new = len(others) == len(document.recipe.classifiers)
+            others = tuple(spec for spec in document.recipe.fitting.classifiers if spec.name != name)
+            is_new = len(others) == len(document.recipe.fitting.classifiers)
             document.edit(
-                document.recipe.but(classifiers=(*others, form.choice))
+                document.recipe.but(classifiers=(*others, form.spec))
                 if is_new
-                else document.recipe.with_choice(form.choice)
+                else document.recipe.with_spec(form.spec)
             )
 
         def add() -> None:
             dialog.confirm.setFocus()
-            document.edit(document.recipe.with_copy_of(form.choice))
+            document.edit(document.recipe.with_copy_of(form.spec))
             dialog.accept()
 
-        classifier = CATALOGUE[form.choice.key]
-        dialog = Asking(self, title(name), classifier.sentence, form, "Apply", apply)
+        classifier = CATALOGUE[form.spec.key]
+        dialog = FormDialog(self, title(name), classifier.sentence, form, "Apply", apply)
         dialog.buttons.insertWidget(0, button("Add as another", add, tip="Keep the present one, and compare both"))
         dialog.buttons.insertWidget(0, help_button(classifier.name))
         dialog.open()
@@ -92,9 +92,7 @@ class ClassifierList(Panel):
         if card is None:
             return
         names = [
-            rival.name
-            for rival in card.rivals
-            if can_tune(choice := card.study.learners[rival.name].choice) and not choice.tuned
+            rival.name for rival in card.rivals if can_tune(spec := card.study.specs[rival.name]) and not spec.tuned
         ]
         boxes = {name: named(QCheckBox(title(name)), title(name)) for name in names}
         trials, estimate = (
@@ -103,7 +101,7 @@ class ClassifierList(Panel):
         )
         for name in names[:TUNED_AT_FIRST]:
             boxes[name].setChecked(True)
-        trials.display(document.recipe.trials)
+        trials.display(document.recipe.fitting.trials)
 
         def ticked() -> list[str]:
             return [name for name, box in boxes.items() if box.isChecked()]
@@ -127,4 +125,4 @@ class ClassifierList(Panel):
         fields = column(
             *boxes.values(), row(label("Trials"), trials, help_button("Tuning"), STRETCH), estimate, spacing=5
         )
-        Asking(self, "Tune", sentence, fields, "Tune", tune).open()
+        FormDialog(self, "Tune", sentence, fields, "Tune", tune).open()

@@ -3,13 +3,13 @@
 import pandas as pd
 
 from gui.document import Document, Topic
+from gui.widgets.controls import STRETCH, button, column, label, row
 from gui.widgets.panel import ComputedPanel
-from gui.widgets.parts import STRETCH, button, column, label, row
 from gui.widgets.tables import FrameView
-from model.evaluate.methods import scheme_name
 from model.evaluate.scorecard import Scorecard
 from model.experiment.result import Result
 from model.learn.catalogue import title
+from model.text.methods import scheme_name
 from model.words import capitalised
 
 
@@ -49,7 +49,7 @@ def _line(result: Result) -> dict[str, object]:
         "Predicting": study.target.name,
         "Best": title(card.best) if card.best else "",
         "Score": f"{card.rivals[0].scores[card.metric.key]:.3f} {card.metric.in_text}" if card.best else "",
-        "Classifiers": len(study.learners) - 1,
+        "Classifiers": len(study.specs) - 1,
         "Columns": len(study.dataset.columns),
         "Rows": len(study.target.rows),
         "Testing": capitalised(scheme_name(study)) + ("" if result.is_complete else " (stopped)"),

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QStyledItemDelegate, QStyleOptio
 from gui import theme
 from gui.document import Document, Topic
 from gui.help import glossary, show_topic
+from gui.widgets.controls import Picker, column, framed, label, named, row, tooltip
 from gui.widgets.panel import Panel
-from gui.widgets.parts import Picker, column, framed, label, named, row, tooltip
 from gui.widgets.tables import DECORATION, DISPLAY, FOREGROUND, TOOLTIP, FrameModel, FrameView, Index
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import entry_of, title

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from gui.charts import grids
 from gui.document import Document, Topic
 from gui.explore.confusion import LiveConfusionView
 from gui.explore.curves import LiveRocView
@@ -12,13 +11,14 @@ from gui.pages.compare.classifiers import ClassifierList
 from gui.pages.compare.history import HistoryPanel
 from gui.pages.compare.leaderboard import LeaderboardPanel
 from gui.pages.compare.validation import ValidationForm
-from gui.plots.matrix import MatrixPlot
+from gui.plots.heatmap import HeatmapPlot
 from gui.storage import Storage
+from gui.widgets.controls import STRETCH, column, framed, label, named, row, scrolled
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import Panel
-from gui.widgets.parts import STRETCH, column, framed, label, named, row, scrolled
+from model.charts import grids
 from model.evaluate.scorecard import Scorecard
-from model.evaluate.verdict import verdict
+from model.text.verdict import verdict
 
 
 class VerdictPanel(Panel):
@@ -43,7 +43,7 @@ class DifferencesView(FigureView):
     topic = "Differences"
 
     def __init__(self, document: Document) -> None:
-        super().__init__(document, MatrixPlot())
+        super().__init__(document, HeatmapPlot())
 
     def work(self, card: Scorecard, name: str) -> Work:
         return lambda watch: grids.differences(card)

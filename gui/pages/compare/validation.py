@@ -8,8 +8,8 @@ from gui import dialogs
 from gui.document import Document, Topic
 from gui.help import help_button
 from gui.storage import read_or_ask
+from gui.widgets.controls import STRETCH, Number, Picker, column, framed, label, named, row
 from gui.widgets.panel import Panel
-from gui.widgets.parts import STRETCH, Number, Picker, column, framed, label, named, row
 from model.data.read import read_table
 from model.data.table import Table
 from model.experiment.study import Source
@@ -67,20 +67,26 @@ class ValidationForm(Panel):
 
     def refresh(self) -> None:
         document, recipe, draft = self.document, self.document.recipe, self.document.draft
-        test, validation = document.source.test if document.source else None, recipe.validation
+        test, validation = document.source.test if document.source else None, recipe.fitting.validation
         scheme = "test" if test else validation.scheme
         schemes = {key: name for key, (name, _) in SCHEMES.items() if key != "time"}
         self.scheme.offer(schemes | {"test": f"Test on {test.origin.name}" if test else "Separate test file…"}, scheme)
         named(self.scheme, "How to test", SCHEMES[scheme][1])
         for widget in (self, self.help):
             widget.setProperty("topic", SCHEMES[scheme][0])
-        values = validation.folds, validation.repeats, 100 * validation.holdout, recipe.best_columns, validation.seed
+        values = (
+            validation.folds,
+            validation.repeats,
+            100 * validation.holdout,
+            recipe.fitting.best_columns,
+            validation.seed,
+        )
         for (number, line), value, applies in zip(
             self.lines.items(), values, ("folds", "folds", "holdout", scheme, scheme), strict=True
         ):
             number.display(value)
             line.setVisible(scheme == applies)
-        self.weights.setChecked(recipe.class_weights)
+        self.weights.setChecked(recipe.fitting.class_weights)
         self.time.setEnabled(test is None)
         if draft is not None:
             others = [own for own in draft.table.columns if own.name != recipe.target]
@@ -90,7 +96,7 @@ class ValidationForm(Panel):
                 picker.offer({"": "No"} | {own.name: f"Yes, by {own.name}" for own in usable}, chosen)
 
     def _set(self, field: str, value: object) -> None:
-        self.document.change(validation=self.document.recipe.validation.but(**{field: value}))
+        self.document.change(validation=self.document.recipe.fitting.validation.but(**{field: value}))
 
     def _choose_column(self, role: Role, name: str) -> None:
         document, recipe = self.document, self.document.recipe
@@ -110,11 +116,11 @@ class ValidationForm(Panel):
 
         def accept(test: Table, _: Reading) -> None:
             if document.source is not None and document.source.table is source.table:
-                timed = [name for name, edit in document.recipe.columns.items() if edit.role == "time"]
+                timed = [name for name, edit in document.recipe.shaping.columns.items() if edit.role == "time"]
                 document.edit(document.recipe.with_role(timed, None), Source(source.table, test))
 
         if scheme != "test":
-            recipe = document.recipe.but(validation=document.recipe.validation.but(scheme=scheme))
+            recipe = document.recipe.but(validation=document.recipe.fitting.validation.but(scheme=scheme))
             document.edit(recipe, Source(source.table) if source.test else None)
         elif path := dialogs.file_to_open(self, "Open the test file", dialogs.TABLES):
             read_or_ask(self, document, partial(read_table, path, like=source.table), accept)

@@ -13,12 +13,13 @@ from gui.help import help_button
 from gui.pages.data.repairs import ask_classes, ask_cuts
 from gui.plots.base import Align, write
 from gui.storage import Storage
+from gui.widgets.controls import STRETCH, column, empty, framed, label, link, row, scrolled
 from gui.widgets.panel import Panel
-from gui.widgets.parts import STRETCH, column, empty, framed, label, link, row, scrolled
+from model.charts.shapes import Tint
 from model.data.check.finding import Remedy
 from model.data.target import Target
 from model.errors import MeasurementError
-from model.words import in_window, percent
+from model.words import percent
 
 MOST_FINDINGS, MOST_CLASSES = 25, 8
 
@@ -26,7 +27,7 @@ MOST_FINDINGS, MOST_CLASSES = 25, 8
 class ClassBalance(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.lines: list[tuple[str, int, theme.Tint]] = []
+        self.lines: list[tuple[str, int, Tint]] = []
 
     def present(self, target: Target | None) -> None:
         self.lines = (
@@ -128,7 +129,7 @@ class CheckPanel(Panel):
     def _add(self, message: str, actions: dict[str, Callable[[], object]], warning: bool) -> QFrame:
         buttons = (row(link(text, action), STRETCH) for text, action in actions.items())
         card = framed(
-            column(label(in_window(message), wrap=True), *buttons, margin=9, spacing=2),
+            column(label(message, wrap=True), *buttons, margin=9, spacing=2),
             "warning" if warning else "card",
         )
         self.findings.addWidget(card)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from gui.document import Document, Selection, Topic
 from gui.pages.data.header import ColumnHeader
 from gui.pages.data.repairs import fill_column_menu
+from gui.widgets.controls import STRETCH, column, label, link, named, row
 from gui.widgets.panel import Panel
-from gui.widgets.parts import STRETCH, column, label, link, named, row
 from gui.widgets.rows import RowsModel
 from gui.widgets.tables import GridView, passing_menu
 from model.data import search
@@ -88,7 +88,7 @@ class TablePanel(Panel):
         self._show_count()
 
     def _show_count(self) -> None:
-        shown, left_out = len(self.view.grid.order), len(self.document.recipe.left_out_rows)
+        shown, left_out = len(self.view.grid.order), len(self.document.recipe.shaping.left_out_rows)
         parts = [f"{counted(shown, 'row')} found"] * bool(self.search.text().strip())
         self.count.setText(" · ".join(parts + [f"{counted(left_out, 'row')} left out"] * bool(left_out)))
         self.bring_back.setVisible(bool(left_out))
@@ -114,7 +114,7 @@ class TablePanel(Panel):
 
     def leave_out(self, rows: np.ndarray) -> None:
         self.document.change(
-            left_out_rows=tuple(np.union1d(self.document.recipe.left_out_rows, rows).astype(int).tolist())
+            left_out_rows=tuple(np.union1d(self.document.recipe.shaping.left_out_rows, rows).astype(int).tolist())
         )
 
     def _open_menu(self, position: int) -> None:

@@ -7,7 +7,7 @@ from gui.pages.data.check import CheckPanel
 from gui.pages.data.grid import TablePanel
 from gui.pages.data.summaries import CorrelationPanel, ScatterPanel, SummaryPanel
 from gui.storage import Storage
-from gui.widgets.parts import named, row
+from gui.widgets.controls import named, row
 
 
 class Page(QWidget):

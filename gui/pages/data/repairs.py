@@ -8,8 +8,8 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QTableWidget, QTableWidgetItem, QWidget
 
 from gui.document import Document
-from gui.widgets.asking import Asking
-from gui.widgets.parts import STRETCH, Number, column, label, named, row
+from gui.widgets.controls import STRETCH, Number, column, label, named, row
+from gui.widgets.form_dialog import FormDialog
 from gui.widgets.reading import split_values
 from model.data.edits import edited_column, even_cuts
 from model.errors import InputError
@@ -63,7 +63,7 @@ def fill_column_menu(menu: QMenu, parent: QWidget, document: Document, names: li
         menu.addAction("Cut into classes…", lambda: ask_cuts(parent, document, first.name))
     if single and first.kind == "category" and first.distinct <= MOST_RENAMED:
         menu.addAction("Rename, merge or leave out…", lambda: ask_classes(parent, document, first.name))
-    if any(name in document.recipe.columns for name in names):
+    if any(name in document.recipe.shaping.columns for name in names):
         unedited = {field: getattr(ColumnEdit(), field) for field in ColumnEdit.__struct_fields__}
         menu.addAction("Undo all changes to it" if single else "Undo all changes to them", lambda: change(**unedited))
 
@@ -74,7 +74,7 @@ def ask_missing(parent: QWidget, document: Document, names: list[str]) -> None:
     )
     where = quoted(names[0]) if len(names) == 1 else f"these {len(names):,} columns"
     sentence = f"Which values in {where} really mean that nothing is known? Put semicolons between them."
-    Asking(
+    FormDialog(
         parent, "Mark values as missing", sentence, values, "Mark them",
         lambda: document.edit(document.recipe.with_columns(names, missing=split_values(values.text()))),
     ).open()  # fmt: skip
@@ -112,7 +112,7 @@ def ask_cuts(parent: QWidget, document: Document, name: str) -> None:
         f"{quoted(name)} runs from {low} to {high}. Choose a number of classes of equal size, or type your own limits."
     )
     fields = column(row(label("Classes"), count, STRETCH), row(label("Cut at"), cuts))
-    Asking(parent, "Cut into classes", sentence, fields, "Cut", cut).open()
+    FormDialog(parent, "Cut into classes", sentence, fields, "Cut", cut).open()
 
 
 def ask_classes(parent: QWidget, document: Document, name: str) -> None:
@@ -139,7 +139,7 @@ def ask_classes(parent: QWidget, document: Document, name: str) -> None:
         old.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
         if is_target:
             old.setCheckState(
-                Qt.CheckState.Unchecked if new.text() in recipe.left_out_classes else Qt.CheckState.Checked
+                Qt.CheckState.Unchecked if new.text() in recipe.shaping.left_out_classes else Qt.CheckState.Checked
             )
 
     def apply() -> None:
@@ -156,4 +156,4 @@ def ask_classes(parent: QWidget, document: Document, name: str) -> None:
         "Type a new name to rename. Those with the same name are merged."
         + " Untick a class to leave out its rows." * is_target
     )
-    Asking(parent, "Rename, merge or leave out", sentence, grid, "Apply", apply).open()
+    FormDialog(parent, "Rename, merge or leave out", sentence, grid, "Apply", apply).open()

@@ -3,16 +3,17 @@
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
-from gui.charts import grids, maps
 from gui.document import Document, Selection, Topic
 from gui.pages.data.header import ROLE_NAMES
 from gui.pages.data.repairs import fill_column_menu
-from gui.plots.figure import Figure
-from gui.plots.matrix import MatrixPlot
-from gui.plots.points import Points, PointsPlot
+from gui.plots.frame import PlotFrame
+from gui.plots.heatmap import HeatmapPlot
+from gui.plots.points import PointsPlot
+from gui.widgets.controls import STRETCH, Picker, button, column, label, row
 from gui.widgets.panel import ComputedPanel
-from gui.widgets.parts import STRETCH, Picker, button, column, label, row
 from gui.widgets.tables import FrameView, passing_menu
+from model.charts import grids, maps
+from model.charts.shapes import Points
 from model.data import describe
 from model.experiment.study import Draft
 
@@ -69,7 +70,7 @@ class SummaryPanel(_DraftPanel):
 class CorrelationPanel(_DraftPanel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.figure = Figure(MatrixPlot())
+        self.figure = PlotFrame(HeatmapPlot())
         self.set_body(column(self.figure))
         self.setLayout(column(self.stack))
 
@@ -87,7 +88,7 @@ class ScatterPanel(_DraftPanel):
             Picker("Column up", letters=16),
             PointsPlot(),
         )
-        self.figure, self.rows = Figure(self.plot), np.empty(0, int)
+        self.figure, self.rows = PlotFrame(self.plot), np.empty(0, int)
         self.across.picked.connect(self.refresh)
         self.up.picked.connect(self.refresh)
         self.plot.picked.connect(self._pick)

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from model.data.check import notes, roles, signs
+from model.data.check.classes import about_classes
 from model.data.check.copies import find_copies, joined
 from model.data.check.finding import Finding, Remedy
 from model.data.column import Column
@@ -60,7 +61,7 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
             findings += notes.about_cells(column, recipe)
     groups = None
     if target is not None:
-        findings += notes.about_classes(target, recipe)
+        findings += about_classes(target, recipe)
         groups = _groups(table, recipe, chosen, target, findings)
     findings.sort(key=lambda finding: finding.severity != "warning")
     return Review(chosen, reasons, findings, target, groups, problem)
@@ -70,7 +71,7 @@ def _target(table: Table, recipe: Recipe, findings: list[Finding]) -> Target:
     if recipe.target is None:
         raise InputError("Choose the column to predict.")
     usable = None
-    for name, edit in recipe.columns.items():
+    for name, edit in recipe.shaping.columns.items():
         if edit.role == "time" and name != recipe.target:
             if table[name].has_levels:
                 raise InputError(
@@ -118,7 +119,7 @@ def _with_one_group(
         # Of groups that share their class, the larger hold the smaller; of others, the smaller are likelier people.
         return shares_class, signs.named_like_subject(name), -codes.max() if shares_class else codes.max()
 
-    best = [name for name, edit in recipe.columns.items() if edit.role == "group" and name != recipe.target]
+    best = [name for name, edit in recipe.shaping.columns.items() if edit.role == "group" and name != recipe.target]
     best += sorted(candidates, key=leak, reverse=True)
     other = roles.Suspicion("identifier", "ignored", "labels groups of rows, and another column already groups them")
     return found | {name: other for name in candidates if name != best[0]}
@@ -129,14 +130,14 @@ def _groups(
 ) -> np.ndarray | None:
     by_column = next((roles.group_codes(table[name], target.rows) for name in chosen if chosen[name] == "group"), None)
     features = [table[name] for name in chosen if chosen[name] == "feature"]
-    copies = find_copies(features, target.rows, recipe.validation.folds) if features else None
+    copies = find_copies(features, target.rows, recipe.fitting.validation.folds) if features else None
     if copies is None:
         return by_column
     groups = joined(by_column, copies)
     # Copies that chain most subjects together are common answers, not copies.
     if by_column is not None and groups is not None and 2 * groups.max() < by_column.max():
         return by_column
-    together = recipe.copies_together
+    together = recipe.shaping.copies_together
     message = (
         f"{counted(len(copies) - copies.max() - 1, 'row')} repeat another row exactly. A model tested on a copy of a "
         "row that it learned would look better than it is. "

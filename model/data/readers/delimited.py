@@ -50,7 +50,7 @@ def as_utf8(data: bytes, reading: Reading, name: str) -> tuple[bytes, str]:
             data = data.decode(encoding).encode()
     except (LookupError, UnicodeError) as error:
         raise AmbiguousError(
-            f"{name} cannot be read as {encoding}. Set another encoding in the reading options (--encoding)."
+            f"{name} cannot be read as {encoding}. Set another encoding in the reading options.", "--encoding"
         ) from error
     return data.removeprefix(codecs.BOM_UTF8), encoding
 
@@ -176,7 +176,8 @@ class _Text:
                     raise AmbiguousError(
                         f"Row {line} of {self.name} has {len(row)} cells, but the table has {counted(width, 'column')}"
                         ". A cell that holds the separator needs quotation marks around it. If the file is right, "
-                        "set the separator or the header row in the reading options (--separator, --header-row)."
+                        "set the separator or the header row in the reading options.",
+                        "--separator, --header-row",
                     )
                 if len(row) > 1:
                     lengths.setdefault(min(len(row), width), []).append(line)

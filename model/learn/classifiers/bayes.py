@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from model.learn.classifier import Classifier, Fitted, Setting, Training
+from model.learn.classifier import Classifier, Estimator, Setting, Training
 
 MOST_SKEW, RANGES, FEWEST_ROWS_FOR_RANGES = 2, 8, 100
 
 
-def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit(training: Training, settings: dict[str, Any]) -> Estimator:
     from scipy.special import softmax
     from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
@@ -35,7 +35,7 @@ def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
         evidence = sum(model.predict_joint_log_proba(view(matrix)) - prior for model, view in models)
         return training.smoothed(softmax(np.tile(prior, (len(matrix), 1)) + evidence, axis=1), len(training))
 
-    return Fitted(predict)
+    return Estimator(predict)
 
 
 def _with_ranges(training: Training) -> tuple[Training, Callable[[np.ndarray], np.ndarray]]:

@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from model.learn.classifier import Classifier, Fitted, Setting, Training
+from model.learn.classifier import Classifier, Estimator, Setting, Training
 
 
-def _fit_logistic(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit_logistic(training: Training, settings: dict[str, Any]) -> Estimator:
     from sklearn.linear_model import LogisticRegression
 
     model = LogisticRegression(C=settings["c"], max_iter=5_000)
     model.fit(training.matrix, training.classes, training.weights)
     note = "Stopped before it had fully converged." if model.n_iter_.max() >= model.max_iter else ""
-    return Fitted(model.predict_proba, note, linear=(model.coef_, model.intercept_))
+    return Estimator(model.predict_proba, note, linear=(model.coef_, model.intercept_))
 
 
-def _fit_lda(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit_lda(training: Training, settings: dict[str, Any]) -> Estimator:
     from sklearn.decomposition import PCA
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
@@ -31,7 +31,7 @@ def _fit_lda(training: Training, settings: dict[str, Any]) -> Fitted:
     model = LinearDiscriminantAnalysis("lsqr", settings["shrinkage"], sizes / sizes.sum())
     model.fit(reduced(matrix), training.classes)
     weights = model.coef_ if axes is None else model.coef_ @ axes
-    return Fitted(lambda rows: model.predict_proba(reduced(rows)), note, linear=(weights, model.intercept_))
+    return Estimator(lambda rows: model.predict_proba(reduced(rows)), note, linear=(weights, model.intercept_))
 
 
 LOGISTIC = Classifier(

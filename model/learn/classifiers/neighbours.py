@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from model.learn.classifier import Classifier, Fitted, Setting, Training
+from model.learn.classifier import Classifier, Estimator, Setting, Training
 
 MOST_ROWS = 50_000
 
@@ -17,7 +17,7 @@ def vote_weights(distances: np.ndarray, voting: str) -> np.ndarray:
     return np.ones_like(distances, float) + 1e-4 / np.arange(1, distances.shape[-1] + 1)
 
 
-def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit(training: Training, settings: dict[str, Any]) -> Estimator:
     from sklearn.neighbors import NearestNeighbors
 
     training, note = training.at_most(MOST_ROWS)
@@ -36,7 +36,7 @@ def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
         votes = np.bincount(cells.ravel(), weights.ravel(), len(matrix) * training.class_count).reshape(len(matrix), -1)
         return training.smoothed(votes / votes.sum(1, keepdims=True), k)
 
-    return Fitted(predict, note, neighbours=training)
+    return Estimator(predict, note, neighbours=training)
 
 
 KNN = Classifier(

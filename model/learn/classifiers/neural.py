@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from model.learn.classifier import Classifier, Fitted, Setting, Training
+from model.learn.classifier import Classifier, Estimator, Setting, Training
 
 
-def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit(training: Training, settings: dict[str, Any]) -> Estimator:
     from sklearn.neural_network import MLPClassifier
 
     training, note = training.at_most(100_000)
@@ -23,7 +23,7 @@ def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
         # This solver divides the penalty by the rows of a batch, and the other by all rows.
         model.alpha *= 200 / len(training)
     model.fit(training.matrix, training.classes, training.weights)
-    return Fitted(lambda matrix: training.smoothed(model.predict_proba(matrix), len(training)), note)
+    return Estimator(lambda matrix: training.smoothed(model.predict_proba(matrix), len(training)), note)
 
 
 NEURAL = Classifier(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from model.learn.classifier import Classifier, Fitted, Setting, Training
+from model.learn.classifier import Classifier, Estimator, Setting, Training
 from model.splits import inner_folds, stratified_sample
 
 MOST_EXACT_ROWS = 25_000
@@ -14,7 +14,7 @@ LANDMARKS = 800
 Margins = Callable[[np.ndarray], np.ndarray]
 
 
-def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit(training: Training, settings: dict[str, Any]) -> Estimator:
     approximate = settings["kernel"] == "rbf" and len(training) > MOST_EXACT_ROWS
     training, note = training.at_most(MOST_APPROXIMATED_ROWS)
     if approximate:
@@ -32,7 +32,7 @@ def _fit(training: Training, settings: dict[str, Any]) -> Fitted:
     if not tested:
         margins, tested = [final(training.matrix)], [np.arange(len(training))]
     calibrated = _calibration(np.concatenate(margins), training.subset(np.concatenate(tested)), training.class_count)
-    return Fitted(lambda matrix: calibrated(final(matrix)), note)
+    return Estimator(lambda matrix: calibrated(final(matrix)), note)
 
 
 def _calibration_folds(training: Training) -> list[tuple[np.ndarray, np.ndarray]]:

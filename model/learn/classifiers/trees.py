@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from model.learn.classifier import Classifier, Fitted, Setting, Training
+from model.learn.classifier import Classifier, Estimator, Setting, Training
 
 
-def _fit_tree(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit_tree(training: Training, settings: dict[str, Any]) -> Estimator:
     from sklearn.tree import DecisionTreeClassifier
 
     training, note = training.at_most(300_000)
@@ -18,10 +18,10 @@ def _fit_tree(training: Training, settings: dict[str, Any]) -> Fitted:
         random_state=training.seed,
     ).fit(training.matrix, training.classes, training.weights)
     by_node = training.smoothed(model.tree_.value[:, 0], model.tree_.n_node_samples[:, None])
-    return Fitted(lambda matrix: by_node[model.apply(matrix)], note, tree=model.tree_)
+    return Estimator(lambda matrix: by_node[model.apply(matrix)], note, tree=model.tree_)
 
 
-def _fit_forest(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit_forest(training: Training, settings: dict[str, Any]) -> Estimator:
     """scikit-learn's trees, bagged here: its forest spends a third of the time on checking and cloning each."""
     from sklearn.tree import DecisionTreeClassifier
 
@@ -43,10 +43,10 @@ def _fit_forest(training: Training, settings: dict[str, Any]) -> Fitted:
             votes[:, known] += tree.tree_.predict(matrix)
         return training.smoothed(votes / len(trees), len(trees))
 
-    return Fitted(predict, "Each tree learned from a small sample of the rows." if drawn < 0.5 * rows else "")
+    return Estimator(predict, "Each tree learned from a small sample of the rows." if drawn < 0.5 * rows else "")
 
 
-def _fit_boosting(training: Training, settings: dict[str, Any]) -> Fitted:
+def _fit_boosting(training: Training, settings: dict[str, Any]) -> Estimator:
     import lightgbm
 
     # Every round grows a tree for each class.
@@ -78,7 +78,7 @@ def _fit_boosting(training: Training, settings: dict[str, Any]) -> Fitted:
         shares = np.asarray(booster.predict(matrix, num_threads=1))
         return np.column_stack([1 - shares, shares]) if binary else shares
 
-    return Fitted(predict, note)
+    return Estimator(predict, note)
 
 
 def _leaf(default: int, tuning: tuple[int, ...]) -> Setting:

@@ -136,7 +136,7 @@ def _rivals(card: Scorecard, best: str) -> str:
 
 
 def _at_threshold(card: Scorecard, best: str) -> str:
-    threshold, positive = card.study.recipe.threshold, card.study.positive
+    threshold, positive = card.study.recipe.viewing.threshold, card.study.positive
     if threshold is None or positive is None:
         return ""
     confusion, name = card.predictions[best].confusion.round().astype(int), card.study.dataset.class_names[positive]

@@ -12,7 +12,7 @@ MOST_DATA_SENTENCES = 20
 
 
 def scheme_name(study: Study) -> str:
-    folds, validation = study.folds, study.recipe.validation
+    folds, validation = study.folds, study.recipe.fitting.validation
     return {
         "folds": f"stratified {folds.per_repeat}-fold cross-validation"
         + (f", repeated {folds.repeats} times" if folds.repeats > 1 else ""),
@@ -39,7 +39,7 @@ def _data(study: Study) -> list[str]:
     ]
     if left_out := len(study.draft.table) - len(target.rows):
         sentences.append(f"We excluded {counted(left_out, 'row')}, for a missing value or by choice.")
-    for name, edit in study.recipe.columns.items():
+    for name, edit in study.recipe.shaping.columns.items():
         changes = [f"renamed {listed((f'{old} as {new}' for old, new in edit.renames), 8)}"] * bool(edit.renames)
         changes += [f"took {listed(edit.missing)} as missing"] * bool(edit.missing)
         changes += [f"cut the values at {listed(map(number_label, edit.cuts), 20)}"] * bool(edit.cuts)
@@ -53,9 +53,9 @@ def _data(study: Study) -> list[str]:
 def _training(card: Scorecard) -> list[str]:
     study, recipe = card.study, card.study.recipe
     described = []
-    for name, learner in study.learners.items():
-        settings = CATALOGUE[learner.choice.key].complete(learner.choice.settings)
-        details = "" if learner.choice.tuned else ", ".join(f"{key} = {value}" for key, value in settings.items())
+    for name, spec in study.specs.items():
+        settings = CATALOGUE[spec.key].complete(spec.settings)
+        details = "" if spec.tuned else ", ".join(f"{key} = {value}" for key, value in settings.items())
         if name != BASELINE and name in card.predictions:
             text = title(name)
             described.append(
@@ -63,7 +63,7 @@ def _training(card: Scorecard) -> list[str]:
             )
     sentences = [
         f"We compared {listed(described, 100)} with a baseline that predicts the class shares, using "
-        f"{scheme_name(study)} (seed {recipe.validation.seed}) and the same splits for all."
+        f"{scheme_name(study)} (seed {recipe.fitting.validation.seed}) and the same splits for all."
     ]
     together = [f"rows with the same {quoted(name)}" for name in study.draft.review.named("group")]
     together += [
@@ -73,11 +73,14 @@ def _training(card: Scorecard) -> list[str]:
         sentences.append(f"We kept {listed(together)} on one side of every split.")
     fills = listed(sorted({feature.fill for feature in study.dataset.features if feature.levels is None})) or "median"
     steps = [f"imputation ({fills}, with indicators)", "scaling", "the coding of categories"]
-    steps += ["balanced class weights"] * recipe.class_weights
-    steps += [f"the selection of {recipe.best_columns} columns by F statistic"] * bool(recipe.best_columns)
-    if any(learner.choice.tuned for learner in study.learners.values()):
+    steps += ["balanced class weights"] * recipe.fitting.class_weights
+    steps += [f"the selection of {recipe.fitting.best_columns} columns by F statistic"] * bool(
+        recipe.fitting.best_columns
+    )
+    if any(spec.tuned for spec in study.specs.values()):
         steps.append(
-            f"tuning (up to {recipe.trials} trials, successive halving over {INNER_FOLDS} inner folds, Brier score)"
+            f"tuning (up to {recipe.fitting.trials} trials, "
+            f"successive halving over {INNER_FOLDS} inner folds, Brier score)"
         )
     sentences.append(f"Only the training part of each split informed {listed(steps)}.")
     for name, predictions in card.predictions.items():
@@ -100,8 +103,8 @@ def _statistics(card: Scorecard) -> list[str]:
         "from the pooled confusion matrix; AUC is "
         f"{'pooled' if best.pools_auc or len(best.folds) == 1 else 'the mean over folds'}."
     ]
-    if study.recipe.threshold and study.positive is not None:
-        sentences.append(thresholds.described(study.recipe.threshold, names[study.positive]))
+    if study.recipe.viewing.threshold and study.positive is not None:
+        sentences.append(thresholds.described(study.recipe.viewing.threshold, names[study.positive]))
     row_level = "row-level intervals (Wilson for proportions)"
     if best.has_fold_scores:
         sentences.append(

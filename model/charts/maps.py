@@ -3,19 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from gui.plots.fold_map import TESTS, TRAINS, UNUSED, FoldMap
-from gui.plots.points import MOST_DRAWN, Points
-from gui.plots.regions import Regions
+from model.charts.shapes import MOST_DRAWN, TESTS, TRAINS, UNUSED, FoldMap, Points, Regions
 from model.data import dates
 from model.data.column import Column
 from model.data.describe import spread_rows
 from model.data.target import Target
 from model.evaluate.boundary import Boundary, axis_names
-from model.evaluate.methods import scheme_name
 from model.experiment.plane import padded_extent
 from model.experiment.study import Study
 from model.learn.catalogue import title
 from model.splits import SCHEMES
+from model.text.methods import scheme_name
 from model.words import capitalised, percent, quoted, shortened
 
 HANDLING = "Click a point or draw around several to select rows; scroll to zoom, and double-click to see all."
@@ -54,8 +52,8 @@ def scatter(across: Column, up: Column, target: Target | None) -> tuple[Points, 
 
     chart = Points(
         title=f"{quoted(up.name)} against {quoted(across.name)}",
-        caption="Each point is a row. Where the classes lie apart, these columns can tell them apart. "
-        f"{HANDLING}{note}",
+        caption="Each point is a row. Where the classes lie apart, these columns can tell them apart." + note,
+        handling=HANDLING,
         frame=frame,
         places=places,
         classes=classes,
@@ -82,7 +80,8 @@ def regions(
         title=f"{title(name)} on these {basis}{score}",
         caption=f"This is a model refitted on these {basis} alone, not the one in the leaderboard. "
         f"{'The picture shows the first split, and the score covers all. ' * (len(study.folds) > 1)}"
-        f"Stronger colour is a surer answer, and rings are mistakes. {HANDLING}{note}",
+        f"Stronger colour is a surer answer, and rings are mistakes.{note}",
+        handling=HANDLING,
         frame=boundary.frame,
         places=model.points,
         classes=study.dataset.classes[model.rows],
@@ -115,10 +114,11 @@ def fold_map(study: Study) -> FoldMap:
         dataset.groups is not None and folds.scheme not in ("test", "time")
     )
     cut = f" The first {MOST_MAPPED_ROUNDS} rounds are drawn." * (len(folds) > MOST_MAPPED_ROUNDS)
+    note = f" {folds.note}" if folds.note else ""
     return FoldMap(
         title=capitalised(scheme_name(study)),
-        caption=f"{SCHEMES[folds.scheme][1]} Strong colour is tested, and pale is learned from.{together} "
-        f"{folds.note} Click a round to see its rows.{cut}".replace("  ", " "),
+        caption=f"{SCHEMES[folds.scheme][1]} Strong colour is tested, and pale is learned from.{together}{note}{cut}",
+        handling="Click a round to see its rows.",
         frame=lambda: pd.DataFrame(
             {"row": dataset.rows + 1} | {f"fold_in_repeat_{at + 1}": own + 1 for at, own in enumerate(folds.assignment)}
         ),

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
-from gui.charts import curves, grids, insight, maps
-from gui.plots.base import Chart
+from model.charts import curves, grids, insight, maps
+from model.charts.shapes import Chart
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 
@@ -23,5 +22,4 @@ def report_charts(card: Scorecard) -> Iterator[Chart]:
     for make in makers:
         # A plot that does not apply to this result is left out.
         with suppress(InputError):
-            chart = make()
-            yield replace(chart, caption=chart.caption.partition(" Click ")[0])
+            yield make()

@@ -5,11 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gui import theme
-from gui.plots.bars import Bars, BarSet
-from gui.plots.base import Chart
-from gui.plots.lines import Band, Line, Lines
-from gui.plots.tree import Tree
+from model.charts.shapes import Band, Bars, BarSet, Chart, Line, Lines, Tint, Tree, symbol
 from model.data.dataset import Feature
 from model.evaluate import overfitting
 from model.evaluate.scorecard import Scorecard
@@ -22,7 +18,7 @@ from model.words import listed, percent, quoted
 MOST_BARS = 22
 
 
-def _signed(values: pd.Series) -> list[theme.Tint]:
+def _signed(values: pd.Series) -> list[Tint]:
     return ["accent" if value >= 0 else "contrast" for value in values]
 
 
@@ -125,7 +121,7 @@ def effect(frame: pd.DataFrame, name: str, feature: Feature, classes: tuple[str,
             at,
             classes[at],
             2.6 if at == wanted else 1.2,
-            symbol=theme.symbol(at),
+            symbol=symbol(at),
         )
         for at in shown
     ]

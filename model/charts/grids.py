@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from gui.plots.matrix import Matrix
+from model.charts.shapes import Heatmap
 from model.data.describe import Associations
 from model.errors import InputError
+from model.evaluate import tables
 from model.evaluate.scorecard import Scorecard
-from model.export import reports
 from model.learn.catalogue import title
 from model.metrics import ratio
 from model.recipe import BASELINE
@@ -16,7 +16,7 @@ from model.words import counted
 MOST_DRAWN_CLASSES = 150
 
 
-def confusion(counts: np.ndarray, classes: tuple[str, ...], name: str, as_shares: bool = False) -> Matrix:
+def confusion(counts: np.ndarray, classes: tuple[str, ...], name: str, as_shares: bool = False) -> Heatmap:
     if len(classes) > MOST_DRAWN_CLASSES:
         raise InputError(f"With over {MOST_DRAWN_CLASSES} classes, the confusion matrix is only in the CSV reports.")
     shares = np.nan_to_num(ratio(counts, counts.sum(1, keepdims=True)))
@@ -27,10 +27,11 @@ def confusion(counts: np.ndarray, classes: tuple[str, ...], name: str, as_shares
             return ""
         return f"{value:.0%}" if as_shares else f"{value:,.1f}".removesuffix(".0")
 
-    return Matrix(
+    return Heatmap(
         title=f"{title(name)}: actual against predicted",
         caption="Each row of the grid is a true class, spread over the answers that it got. Blue cells are right, and "
-        "orange ones are mistakes. Click a cell to see its rows.",
+        "orange ones are mistakes.",
+        handling="Click a cell to see its rows.",
         frame=lambda: pd.DataFrame(values, list(classes), [f"predicted_{label}" for label in classes]).reset_index(
             names="actual"
         ),
@@ -43,7 +44,7 @@ def confusion(counts: np.ndarray, classes: tuple[str, ...], name: str, as_shares
     )
 
 
-def differences(card: Scorecard) -> Matrix:
+def differences(card: Scorecard) -> Heatmap:
     if not card.is_final:
         raise InputError("Classifiers are compared with each other once a run is complete.")
     names = [rival.name for rival in card.rivals] + [BASELINE]
@@ -60,11 +61,11 @@ def differences(card: Scorecard) -> Matrix:
                     if len(names) > 9 or np.isnan(pair.difference)
                     else f"{word}\n{round(side * pair.difference, 2) + 0:+.2f}"
                 )
-    return Matrix(
+    return Heatmap(
         title="Is the classifier on the left better than the one on top?",
         caption=f'The figures are differences in {card.metric.in_text}, and in AUC against guessing. "Unclear" means '
         "that luck could explain the difference, not that there is none.",
-        frame=lambda: reports.comparisons(card),
+        frame=lambda: tables.comparisons(card),
         rows=list(map(title, names[:-1])),
         columns=[*map(title, names[:-1]), "Guessing"],
         shades=shades,
@@ -72,13 +73,13 @@ def differences(card: Scorecard) -> Matrix:
     )
 
 
-def correlations(found: Associations) -> Matrix:
+def correlations(found: Associations) -> Heatmap:
     if len(found.names) < 2:
         raise InputError("Correlations need at least two columns that are used.")
     shown = (
         f" {counted(found.left_out, 'column')} that go less with the target are not shown." if found.left_out else ""
     )
-    return Matrix(
+    return Heatmap(
         title="How strongly the columns go together",
         caption="0 is not at all, and 1 is perfectly; "
         "a negative figure means that one number falls as the other rises. "

@@ -2,12 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
-from gui.plots.base import Chart, Plot
-from gui.widgets.parts import column, label, link, named, row
-from gui.widgets.tables import passing_menu
+from gui.plots.base import Plot
+from gui.plots.saving import make_savable, open_menu
+from gui.widgets.controls import column, label, link, named, row
+from model.charts.shapes import (
+    Chart,
+)
 
 
-class Figure(QWidget):
+class PlotFrame(QWidget):
     def __init__(self, plot: Plot, compact: bool = False) -> None:
         """A compact one has its sentence as the title's tooltip."""
         super().__init__()
@@ -15,17 +18,16 @@ class Figure(QWidget):
         self.save = link("Save…", self._offer_saving, "Save or copy this plot")
         self.setLayout(column(row(self.title, self.save, grow=self.title), plot, self.caption, spacing=4, grow=plot))
         self.caption.setVisible(not compact)
+        make_savable(plot)
 
     def present(self, chart: Chart) -> None:
         self.describe(chart)
         self.plot.present(chart)
 
     def describe(self, chart: Chart) -> None:
-        named(self.title, chart.title, chart.caption).setText(chart.title)
-        self.caption.setText(chart.caption)
+        caption = f"{chart.caption} {chart.handling}".strip()
+        named(self.title, chart.title, caption).setText(chart.title)
+        self.caption.setText(caption)
 
     def _offer_saving(self) -> None:
-        if self.plot.chart is not None:
-            menu = passing_menu(self)
-            self.plot.fill_menu(menu)
-            menu.popup(self.save.mapToGlobal(self.save.rect().bottomLeft()))
+        open_menu(self.plot, self.save.mapToGlobal(self.save.rect().bottomLeft()))

@@ -6,8 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from gui import theme
-from gui.plots.lines import Band, Line, Lines
+from model.charts.shapes import Band, Line, Lines, Tint
 from model.errors import InputError
 from model.evaluate import curves
 from model.evaluate.curves import Sweep
@@ -47,7 +46,7 @@ def _family(card: Scorecard, name: str, extra: Extra, trace: Trace, with_auc: bo
     """The classifier's own curve in bold, among the others that are asked for."""
     index, own = card.study.of_interest, card.predictions[name]
 
-    def line(predictions: Predictions, at: int, label: str, tint: theme.Tint) -> Line:
+    def line(predictions: Predictions, at: int, label: str, tint: Tint) -> Line:
         area = predictions.class_scores["auc"][at]
         label = f"{area:.3f}  {label}" if with_auc and not np.isnan(area) else label
         x, y = trace(predictions.sweep(at))

@@ -1,33 +1,19 @@
 """A grid of shaded, labelled cells that can be clicked."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
-from gui.plots.base import Align, Canvas, Chart, Plot, small_font, text_width, write
+from gui.plots.base import Align, Canvas, Plot, small_font, text_width, write
+from model.charts.shapes import Heatmap
 
 LOWEST_WRITTEN_CELL = 11
 _ARROWS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Matrix(Chart):
-    rows: list[str]
-    columns: list[str]
-    shades: np.ndarray  # From -1 to 1; the sign chooses the colour.
-    texts: list[list[str]]
-    row_title: str = ""
-    column_title: str = ""
-
-    def new_plot(self) -> Plot:
-        return MatrixPlot()
-
-
-class MatrixPlot(Plot):
+class HeatmapPlot(Plot):
     clicked = Signal(int, int)
-    chart: Matrix | None
+    chart: Heatmap | None
 
     def __init__(self) -> None:
         super().__init__()

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from gui.widgets.parts import STRETCH, Item, button, column, label, row
+from gui.widgets.controls import STRETCH, Item, button, column, label, row
 from model.errors import InputError
 
 
-class Asking(QDialog):
+class FormDialog(QDialog):
     def __init__(
         self, parent: QWidget, title: str, sentence: str, fields: Item, verb: str, act: Callable[[], object]
     ) -> None:

@@ -1,0 +1,1 @@
+"""What each plot shows and says, as plain data. Nothing here draws."""

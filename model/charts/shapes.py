@@ -1,0 +1,126 @@
+"""The kinds of chart. Each is plain data that any renderer can draw."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from model.evaluate.boundary import Boundary
+from model.evaluate.tree import Node
+from model.experiment.plane import Extent
+
+# A class by its index, a classifier by its name, or a colour of the theme by its purpose.
+Tint: TypeAlias = int | str
+SYMBOLS = ("o", "s", "t1", "d", "t", "star", "p", "+", "x", "t2", "h")
+MOST_DRAWN = 2_500
+UNUSED, TRAINS, TESTS = 0, 1, 2
+
+
+def symbol(index: int) -> str:
+    return SYMBOLS[index % len(SYMBOLS)]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Chart:
+    """`frame` gives the numbers behind it."""
+
+    title: str
+    caption: str  # How to read it.
+    handling: str = ""  # What can be done with it on screen.
+    frame: Callable[[], pd.DataFrame]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    x: np.ndarray
+    y: np.ndarray
+    tint: Tint
+    label: str = ""  # Without one, it stays out of the legend.
+    width: float = 2.2
+    alpha: float = 1.0
+    dashed: bool = False
+    symbol: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    x: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    tint: Tint
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lines(Chart):
+    lines: list[Line]
+    x_label: str
+    y_label: str
+    bands: tuple[Band, ...] = ()
+    columns: tuple[np.ndarray, np.ndarray, float] | None = None  # A histogram behind: middles, heights and width.
+    unit_square: bool = False
+    ticks: dict[float, str] | None = None
+    track: tuple[np.ndarray, np.ndarray] | None = None  # The places that the handle can take.
+    handle: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class BarSet:
+    values: np.ndarray
+    tints: list[Tint]
+    label: str = ""
+    spreads: np.ndarray | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Bars(Chart):
+    labels: list[str]
+    sets: list[BarSet]
+    x_label: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Heatmap(Chart):
+    rows: list[str]
+    columns: list[str]
+    shades: np.ndarray  # From -1 to 1; the sign chooses the colour.
+    texts: list[list[str]]
+    row_title: str = ""
+    column_title: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Points(Chart):
+    places: np.ndarray  # All of them can be selected, though only a sample is drawn.
+    classes: np.ndarray
+    class_names: tuple[str, ...]
+    drawn: np.ndarray
+    x_label: str
+    y_label: str
+    extent: Extent
+    is_faint: np.ndarray | None = None
+    ticks: tuple[dict[float, str] | None, dict[float, str] | None] = (None, None)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Regions(Points):
+    boundary: Boundary
+    threshold: float | None
+    with_legend: bool = True
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FoldMap(Chart):
+    uses: np.ndarray  # Rounds by the rows that are drawn.
+    classes: np.ndarray
+    class_names: tuple[str, ...]
+    rounds: list[str]
+    row_count: int
+    x_label: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tree(Chart):
+    root: Node
+    class_names: tuple[str, ...]

@@ -1,0 +1,28 @@
+"""Choices that decide which rows and columns take part, and as what. After a change, the data is checked again."""
+
+from typing import Literal
+
+from model.recipe.frozen import Frozen
+
+Kind = Literal["number", "category", "date", "text", "empty"]
+Role = Literal["target", "feature", "group", "time", "ignored"]
+Fill = Literal["median", "mean", "zero"]
+
+
+class ColumnEdit(Frozen, frozen=True, omit_defaults=True):
+    kind: Kind | None = None
+    role: Role | None = None
+    missing: tuple[str, ...] = ()
+    cuts: tuple[float, ...] = ()
+    renames: tuple[tuple[str, str], ...] = ()
+    dates: Literal["dmy", "mdy"] | None = None
+    keep_spellings: bool = False
+    fill: Fill = "median"
+
+
+class Shaping(Frozen, frozen=True):
+    target: str | None = None
+    columns: dict[str, ColumnEdit] = {}  # noqa: RUF012 - msgspec copies the default
+    left_out_rows: tuple[int, ...] = ()  # From 0.
+    left_out_classes: tuple[str, ...] = ()
+    copies_together: bool = True

@@ -1,0 +1,25 @@
+"""Choices that decide how finished fits are scored and used. No change needs a new fit."""
+
+from typing import Literal
+
+from model.recipe.frozen import Frozen
+
+
+class Threshold(Frozen, frozen=True):
+    """A fixed probability, or a goal to find one for. For `cost`, the value is a miss's cost in false alarms."""
+
+    rule: Literal["fixed", "dragged", "recall", "precision", "cost"]
+    value: float
+
+    @property
+    def is_goal(self) -> bool:
+        return self.rule not in ("fixed", "dragged")
+
+
+class Viewing(Frozen, frozen=True):
+    """`None` leaves a choice to Tenfold."""
+
+    positive: str | None = None
+    metric: str | None = None
+    threshold: Threshold | None = None
+    chosen: str | None = None  # The classifier for new rows.

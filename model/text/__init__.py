@@ -1,0 +1,1 @@
+"""Results in words: facts go in, and whole sentences come out."""
