@@ -44,12 +44,12 @@ def take_pictures() -> None:
     picture("data")
     stage.run(window.compare)
     picture("compare")
-    picture("folds", "Folds")
+    picture("folds", "folds")
     document.set_focus("knn")
-    picture("boundary", "Boundary")
+    picture("boundary", "boundary")
     stage.run(lambda: window.storage.open_sample(SAMPLES["screening"]))
     stage.run(window.compare)
-    picture("threshold", "ROC curve")
+    picture("threshold", "roc")
     window.close()
 
 

@@ -1,10 +1,9 @@
-"""The open table, recipe, results and selection. Views talk to this, and never to each other."""
+"""The session as Qt sees it: its steps run in jobs, and its changes are signals. Views talk only to this."""
 
-import time
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Flag, auto
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,16 +14,13 @@ from model.data.cells import Origin
 from model.data.table import Table
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
-from model.experiment.history import History
 from model.experiment.pool import Pool
 from model.experiment.result import Result
-from model.experiment.run import run
-from model.experiment.study import Draft, Source, Study, restudied
+from model.experiment.study import Draft, Source, Study
 from model.export.project import Project
 from model.recipe import Recipe
-from model.watch import Watch
-
-MOST_KEPT_ANALYSES = 40
+from model.session import Session
+from model.session.steps import Checking, Comparing, Scoring
 
 
 class Topic(Flag):
@@ -32,6 +28,7 @@ class Topic(Flag):
     RECIPE = auto()
     DRAFT = auto()  # The data check has caught up with the recipe.
     CARD = auto()
+    RUNNING = auto()  # A comparison has started or ended.
     FOCUS = auto()
     SELECTION = auto()
     THEME = auto()
@@ -52,23 +49,9 @@ class Document(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self.failed.emit, self)
-        self.source: Source | None = None
-        self.recipe = Recipe()
-        self._reset()
-
-    def _reset(self) -> None:
-        self.draft: Draft | None = None
-        self.study: Study | None = None
-        self.problem: InputError | None = None  # Why there is no study.
-        self.card: Scorecard | None = None
+        self.session: Session | None = None
         self.selection: Selection | None = None
-        self.history = History()
-        self.revision = 0  # Counts what would be lost without saving.
-        self.undone: list[tuple[Source, Recipe]] = []
-        self.done: list[tuple[Source, Recipe]] = []
         self._focus: str | None = None
-        self._analyses: dict[Hashable, Any] = {}
-        self._wants_run = False
 
     @cached_property
     def pool(self) -> Pool:
@@ -80,159 +63,109 @@ class Document(QObject):
             self.pool.close()
 
     def load(self, project: Project | None) -> None:
-        for channel in ("check", "run", "score"):
-            self.jobs.cancel(channel)
-        self._reset()
-        self.source, self.recipe = (project.source, project.recipe) if project else (None, Recipe())
-        self.history = History(project.results if project else ())
+        for kind in (Checking, Comparing, Scoring):
+            self.jobs.cancel(kind.__name__)
+        self.session, self.selection, self._focus = Session(project) if project else None, None, None
         self.changed.emit(~Topic.THEME)
-        if project:
-            self._check()
+        self.act(lambda session: None)
 
-    @property
-    def origins(self) -> list[Origin]:
-        return self.source.origins if self.source else []
-
-    def as_project(self) -> Project:
-        assert self.source is not None
-        return Project(self.source, self.recipe, self.history.results)
-
-    @property
-    def table(self) -> Table | None:
-        """With the edits, as soon as they have been applied."""
-        return self.draft.table if self.draft else self.source.table if self.source else None
+    def act(self, action: Callable[[Session], object]) -> None:
+        """Does something to the session, starts the steps that follow from it, and tells the views."""
+        if (session := self.session) is None:
+            return
+        source, recipe, draft, card, was_running = self.source, self.recipe, self.draft, self.card, self.is_running
+        resolution = session.resolution
+        action(session)
+        for step in session.due():
+            self.jobs.start(
+                type(step).__name__,
+                partial(step.run, self.pool),
+                lambda value, step=step: self.act(lambda session: session.take(step, value)),  # type: ignore[misc]
+                on_end=partial(self.act, partial(Session.end, step=step)),
+                can_stop=isinstance(step, Comparing),
+            )
+        changes = {
+            Topic.RECIPE: session.recipe != recipe or session.source is not source,
+            Topic.DRAFT: session.resolution is not resolution,
+            Topic.CARD: session.card is not card,
+            Topic.RUNNING: session.is_running != was_running,
+        }
+        has_other_rows = card and session.card and card.study.data is not session.card.study.data
+        if self.selection and (has_other_rows or (draft and draft.source.table is not session.source.table)):
+            self.selection, changes[Topic.SELECTION] = None, True
+        if topics := sum(topic.value for topic, has_changed in changes.items() if has_changed):
+            self.changed.emit(Topic(topics))
+        while session.complaints:
+            self.failed.emit(session.complaints.pop(0))
 
     def edit(self, recipe: Recipe, source: Source | None = None) -> None:
-        if self.source is not None and (recipe != self.recipe or source is not None):
-            self.done.append((self.source, self.recipe))
-            self.undone.clear()
-            self._become(source or self.source, recipe)
+        self.act(lambda session: session.edit(recipe, source))
 
     def change(self, **changes: Any) -> None:
         self.edit(self.recipe.but(**changes))
 
     def undo(self) -> None:
-        self._step(self.done, self.undone)
+        self.act(Session.undo)
 
     def redo(self) -> None:
-        self._step(self.undone, self.done)
+        self.act(Session.redo)
 
-    def _step(self, taken_from: list[tuple[Source, Recipe]], kept_in: list[tuple[Source, Recipe]]) -> None:
-        if taken_from and self.source is not None:
-            kept_in.append((self.source, self.recipe))
-            self._become(*taken_from.pop())
+    def compare(self) -> None:
+        self.act(Session.compare)
 
-    def _become(self, source: Source, recipe: Recipe) -> None:
-        if self.source is not None and source.table is not self.source.table:
-            self.draft = self.study = self.selection = None
-        self.source, self.recipe = source, recipe
-        self.revision += 1
-        self._check()
-        self.changed.emit(Topic.RECIPE if self.draft else Topic.RECIPE | Topic.DRAFT | Topic.SELECTION)
+    def stop(self) -> None:
+        self.jobs.stop()
+        self.act(Session.withdraw_comparison)
 
-    def _check(self) -> None:
-        source, recipe, known = self.source, self.recipe, self.study
-        assert source is not None
+    def restore(self, result: Result) -> None:
+        self.jobs.cancel(Comparing.__name__)
+        self.act(lambda session: session.restore(result))
 
-        def checked(outcome: tuple[Draft, Study | InputError]) -> None:
-            self.draft, study = outcome
-            self.study, self.problem = (study, None) if isinstance(study, Study) else (None, study)
-            self.changed.emit(Topic.DRAFT)
+    @property
+    def source(self) -> Source | None:
+        return self.session.source if self.session else None
 
-        self.jobs.start(
-            "check",
-            lambda watch: restudied(known, source, recipe, watch),
-            checked,
-            on_end=self._catch_up,
-            can_stop=False,
-        )
+    @property
+    def recipe(self) -> Recipe:
+        return self.session.recipe if self.session else Recipe()
+
+    @property
+    def draft(self) -> Draft | None:
+        return self.session.draft if self.session else None
+
+    @property
+    def study(self) -> Study | None:
+        return self.session.study if self.session else None
+
+    @property
+    def problem(self) -> InputError | None:
+        return self.session.problem if self.session else None
+
+    @property
+    def card(self) -> Scorecard | None:
+        return self.session.card if self.session else None
+
+    @property
+    def results(self) -> list[Result]:
+        """Oldest first."""
+        return list(self.session.history.results) if self.session else []
+
+    @property
+    def origins(self) -> list[Origin]:
+        return self.session.origins if self.session else []
 
     @property
     def is_running(self) -> bool:
-        return self._wants_run or self.jobs.is_busy("run")
+        return self.session is not None and self.session.is_running
 
     @property
     def is_outdated(self) -> bool:
-        if self.card is None or (self.study is None and self.problem is None):
-            return False
-        return self.study is None or not self.card.result.answers(self.study)
+        return self.session is not None and self.session.is_outdated
 
-    def compare(self) -> None:
-        if self.source is not None:
-            self._wants_run = True
-            self._catch_up()
-
-    def stop(self) -> None:
-        self._wants_run = False
-        self.jobs.stop()
-
-    def restore(self, result: Result) -> None:
-        self.jobs.cancel("run")
-        self.history = self.history.with_latest(result)
-        self.edit(result.study.recipe, result.study.draft.source)
-
-    def _catch_up(self) -> None:
-        """Brings the results in line with the recipe, as far as that is wanted or cheap."""
-        if self.jobs.is_busy("check"):
-            return
-        wanted, self._wants_run = self._wants_run, False
-        study, latest = self.study, self.history.latest
-        if wanted and study is None:
-            self.failed.emit(self.problem)
-        if wanted and study is not None:
-            self._run(study)
-        elif latest is not None and not self.jobs.is_busy("run"):
-            if study is not None and latest.lacks_only_classifiers(study):
-                self._run(study)
-            elif study is not None and latest.answers(study):
-                self._score(latest if latest.study is study else replace(latest, study=study))
-            else:
-                self._score(latest.viewed_as(self.recipe))
-
-    def _score(self, result: Result) -> None:
-        self.history = self.history.with_latest(result)
-        if self.card is not None and self.card.result is result:
-            self.jobs.cancel("score")
-        else:
-            self.jobs.start("score", lambda watch: Scorecard(result).precomputed(watch), self._show, can_stop=False)
-
-    def _run(self, study: Study) -> None:
-        pool, earlier = self.pool, [*self.history.results, *([self.card.result] if self.card else [])]
-
-        before = self.history.latest
-
-        def cards(watch: Watch) -> Iterator[Scorecard]:
-            due = 0.0
-            for result in run(study, pool, watch, earlier):
-                started = time.monotonic()
-                if not result.is_running or (started >= due and result.has_curves):
-                    yield Scorecard(result.viewed_as(self.recipe)).precomputed(Watch(watch.report))
-                    # Scoring shares the cores with fitting, so it gets a tenth of the time at most.
-                    due = time.monotonic() + max(0.25, 9 * (time.monotonic() - started))
-
-        def arrived(card: Scorecard) -> None:
-            if not card.result.is_running:
-                self.history = self.history.with_latest(card.result)
-                self.revision += 1
-            self._show(card)
-            if (
-                before
-                and card.result.is_stopped_addition_to(before)
-                and self.recipe.fitting.classifiers == study.recipe.fitting.classifiers
-            ):
-                # Stopping an addition, such as tuning, must not cost the verdict that stood before it.
-                self.history = self.history.with_latest(before)
-                self.change(classifiers=before.study.recipe.fitting.classifiers)
-
-        self.jobs.cancel("score")
-        self.jobs.start("run", cards, arrived, on_end=self._catch_up)
-
-    def _show(self, card: Scorecard) -> None:
-        topics = Topic.CARD
-        if self.selection and self.card and self.card.study.data is not card.study.data:
-            self.selection, topics = None, topics | Topic.SELECTION
-        self.card = card
-        self.changed.emit(topics)
+    @property
+    def table(self) -> Table | None:
+        """With the edits, as soon as they have been applied."""
+        return self.draft.table if self.draft else self.source.table if self.source else None
 
     @property
     def focus(self) -> str | None:
@@ -263,20 +196,3 @@ class Document(QObject):
             return np.empty(0, int)
         chosen = np.isin(study.dataset.rows, self.selection.rows, kind="table")
         return np.flatnonzero(chosen & (study.folds.assignment[0] >= 0) if study.folds.scheme == "test" else chosen)
-
-    def analysis(self, card: Scorecard, name: str, about: Hashable, compute: Callable[[], Any]) -> Any:
-        """Called in a job. What needs new fits is kept for as long as it stays true."""
-        study, kept = card.study, self._analyses
-        key = (
-            study.data.key,
-            study.dataset.class_names,
-            study.of_interest,
-            card.metric.key,
-            repr(study.specs[name]),
-            about,
-        )
-        if (answer := kept.get(key)) is None:
-            answer = kept[key] = compute()
-            for old in list(kept)[:-MOST_KEPT_ANALYSES]:
-                kept.pop(old, None)
-        return answer

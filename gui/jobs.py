@@ -72,7 +72,7 @@ class Jobs(QObject):
         can_stop: bool = True,
         must_finish: bool = False,
     ) -> None:
-        """A job that must finish, such as a save, is not cut short when the window closes."""
+        """A job that must finish, such as a save, keeps the window open until it has."""
         if self._closed:
             return
         self.cancel(channel)
@@ -89,6 +89,10 @@ class Jobs(QObject):
 
     def is_busy(self, channel: str | None = None) -> bool:
         return bool(self._running) if channel is None else channel in self._current
+
+    @property
+    def is_writing(self) -> bool:
+        return any(running.must_finish for running in self._running.values())
 
     def cancel(self, channel: str) -> None:
         if (run_id := self._current.pop(channel, None)) is not None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from gui import desktop, help, places, theme
 from gui.document import Document
+from gui.navigation import TITLES
 from gui.reports import Reports
 from gui.storage import Storage
 from gui.widgets.controls import literal, named
@@ -35,7 +36,7 @@ class Commands(Protocol):
 
 
 class Menus(QObject):
-    def __init__(self, bar: QMenuBar, window: Commands, pages: list[str]) -> None:
+    def __init__(self, bar: QMenuBar, window: Commands) -> None:
         super().__init__(bar)
         self.window, self.document = window, window.document
         self._conditions: dict[QAction, Callable[[], object]] = {}
@@ -43,7 +44,7 @@ class Menus(QObject):
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
         self._analysis(bar.addMenu("&Analysis"))
-        self._view(bar.addMenu("&View"), pages)
+        self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
         self.document.changed.connect(self._enable)
         self.document.jobs.changed.connect(self._enable)
@@ -110,8 +111,8 @@ class Menus(QObject):
 
     def _edit(self, menu: QMenu) -> None:
         document = self.document
-        self._add(menu, "&Undo", document.undo, Key.Undo, lambda: document.done)
-        self._add(menu, "&Redo", document.redo, Key.Redo, lambda: document.undone)
+        self._add(menu, "&Undo", document.undo, Key.Undo, lambda: document.session and document.session.done)
+        self._add(menu, "&Redo", document.redo, Key.Redo, lambda: document.session and document.session.undone)
         menu.addSeparator()
         self._add(menu, "&Paste a table", self.window.paste, Key.Paste)
         self._add(menu, "&Clear the selected rows", lambda: document.select(None), when=lambda: document.selection)
@@ -120,9 +121,9 @@ class Menus(QObject):
         self.compare = self._add(menu, "&Compare", self.window.compare, "Ctrl+R", self._has_table)
         self._add(menu, "&Stop", self.document.stop, "Esc", self.document.jobs.is_busy)
 
-    def _view(self, menu: QMenu, pages: list[str]) -> None:
-        for number, page in enumerate(pages, 1):
-            self._add(menu, f"&{page}", partial(self.window.go_to, page), f"Ctrl+{number}", self._has_table)
+    def _view(self, menu: QMenu) -> None:
+        for number, (place, title) in enumerate(TITLES.items(), 1):
+            self._add(menu, f"&{title}", partial(self.window.go_to, place), f"Ctrl+{number}", self._has_table)
         menu.addSeparator()
         appearance, group = menu.addMenu("&Appearance"), QActionGroup(self)
         for name in theme.APPEARANCES:

@@ -37,11 +37,11 @@ class Saver(QObject):
             self.write(path, writer)
 
     def save_table(
-        self, title: str, stem: str, frame: Callable[[], pd.DataFrame], protected: Collection[Origin] = ()
+        self, title: str, stem: str, frame: Callable[[Path], pd.DataFrame], protected: Collection[Origin] = ()
     ) -> None:
         if path := dialogs.file_to_save(self.window, title, f"{stem}.csv", (".xlsx",)):
             decimal = places.decimal_mark()
-            self.write(path, lambda watch: table_writer(path, frame(), decimal, watch), protected)
+            self.write(path, lambda watch: table_writer(path, frame(path), decimal, watch), protected)
 
     def write(self, path: Path, writer: Callable[[Watch], Writer], protected: Collection[Origin] = ()) -> None:
         origins = [*protected, *self.document.origins]

@@ -1,6 +1,9 @@
 """Opening tables and projects, saving, and the list of recent files."""
 
+import os
+from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,33 +16,31 @@ from gui.widgets.reading import ReadingDialog
 from model.data.read import Reader, read_pasted, read_table
 from model.data.samples import SAMPLE_FORMAT, Sample
 from model.data.table import Table
-from model.data.target import guess_target
 from model.errors import AmbiguousError, InputError
 from model.experiment.study import Source
-from model.export.files import write_files
-from model.export.project import SUFFIX, Project, open_project, project_writer
-from model.recipe import Reading, Recipe
-from model.watch import Watch
+from model.export.project import SUFFIX, Project, ProjectFile, open_project, save_project
+from model.recipe import Reading
+from model.session import Session
+from model.session.edits import first_recipe
 
 MOST_RECENT = 8
+Accept = Callable[[Table, Reading], None]
 
 
-def read_with_options(
-    parent: QWidget, document: Document, reader: Reader, accept: Callable[[Table, Reading], None], reading: Reading
-) -> None:
+def read_with_options(parent: QWidget, document: Document, reader: Reader, accept: Accept, reading: Reading) -> None:
     ReadingDialog(parent, document, reader, accept, reading).open()
 
 
-def read_or_ask(parent: QWidget, document: Document, reader: Reader, accept: Callable[[Table, Reading], None]) -> None:
+def read_or_ask(parent: QWidget, document: Document, reader: Reader, accept: Accept, reading: Reading) -> None:
     """Where the file can be read in two ways, the reading options open."""
 
     def failed(error: Exception) -> None:
         if isinstance(error, AmbiguousError):
-            read_with_options(parent, document, reader, accept, Reading())
+            read_with_options(parent, document, reader, accept, reading)
         else:
             document.failed.emit(error)
 
-    document.jobs.start("open", partial(reader, Reading()), lambda table: accept(table, Reading()), failed)
+    document.jobs.start("open", partial(reader, reading), lambda table: accept(table, reading), failed)
 
 
 def clipboard_table() -> str:
@@ -50,26 +51,38 @@ def clipboard_table() -> str:
     return text
 
 
+@dataclass(frozen=True, eq=False)
+class _Save:
+    session: Session
+    project: Project
+    revision: int
+    path: Path
+    may_replace: bool  # The user has agreed to replace whatever is there.
+    then: Callable[[], object] | None
+
+
 class Storage(QObject):
     sample_opened = Signal(str)
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self.document, self.window = document, window
-        self.project_path: Path | None = None
+        self.file: ProjectFile | None = None
         self.saved_revision = 0
         self._reader: Reader | None = None
+        self._saves: deque[_Save] = deque()  # The first is under way.
 
     @property
     def name(self) -> str:
         table = self.document.table
-        return self.project_path.name if self.project_path else table.origin.name if table else ""
+        return self.file.path.name if self.file else table.origin.name if table else ""
 
     @property
     def has_unsaved_work(self) -> bool:
-        table = self.document.table
-        is_sample = table is not None and table.origin.format == SAMPLE_FORMAT and self.project_path is None
-        return self.document.revision != self.saved_revision and not is_sample
+        if (session := self.document.session) is None:
+            return False
+        is_sample = session.source.table.origin.format == SAMPLE_FORMAT and self.file is None
+        return (session.revision != self.saved_revision or session.is_running) and not is_sample
 
     def recent(self) -> list[Path]:
         names = places.preferences().value("recent", [], list)
@@ -107,6 +120,7 @@ class Storage(QObject):
             self.document,
             reader,
             lambda table, reading: self.replace(_new_project(table, reading), path, reader),
+            Reading(),
         )
 
     def replace(
@@ -119,20 +133,37 @@ class Storage(QObject):
         """Only now, with the new table safely read, does the open work give way."""
 
         def load() -> None:
-            self.project_path = path if path and path.suffix.lower() == SUFFIX else None
-            self.saved_revision, self._reader = 0, reader
-            if path:
-                self._remember(path)
-            self.document.load(project)
+            if path and project and project.file and project.file.has_changed():
+                # It was read before the work that has just been saved into it.
+                self.document.jobs.start("open", partial(open_project, path), partial(self._load, path=path))
+            else:
+                self._load(project, path, reader)
             if then:
                 then()
 
         self.unless_cancelled(load)
 
+    def _load(self, project: Project | None, path: Path | None, reader: Reader | None = None) -> None:
+        self.file, self.saved_revision, self._reader = project.file if project and path else None, 0, reader
+        if path:
+            self._remember(path)
+        self.document.load(project)
+        if project and project.damage:
+            self.document.failed.emit(InputError(project.damage))
+
     def unless_cancelled(self, proceed: Callable[[], object]) -> None:
+        session = self.document.session
+
+        def saved() -> None:
+            # What changed during the save is unsaved in its turn.
+            if session and session.revision != self.saved_revision:
+                self.unless_cancelled(proceed)
+            else:
+                proceed()
+
         answer = dialogs.about_unsaved(self.window, self.name) if self.has_unsaved_work else "discard"
         if answer == "save":
-            self.save(then=proceed)
+            self.save(then=saved)
         elif answer == "discard":
             proceed()
 
@@ -145,44 +176,52 @@ class Storage(QObject):
             return
 
         def accept(table: Table, reading: Reading) -> None:
-            recipe = document.recipe
-            if table.names != source.table.names or len(table) != len(source.table):
-                kept = {name: edit for name, edit in recipe.shaping.columns.items() if name in table}
-                recipe = recipe.but(columns=kept, left_out_rows=())
-            if recipe.target not in table:
-                recipe = recipe.with_target(guess_target(table))
-            document.edit(recipe.but(reading=reading), Source(table, source.test))
+            document.act(lambda session: session.use_table(table, reading))
 
         read_with_options(self.window, document, reader, accept, document.recipe.reading)
 
-    def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
-        document = self.document
-        if document.source is None or document.jobs.is_busy("save"):
+    def save(self, ask: bool = False, then: Callable[[], object] | None = None, overwrite: bool = False) -> None:
+        """Saves the work as it is now, after any save that is under way."""
+        if (session := self.document.session) is None:
             return
-        path = self.project_path
-        if (ask or path is None) and not (
-            path := dialogs.file_to_save(self.window, "Save the project", Path(self.name).stem + SUFFIX)
-        ):
-            return
-        project, revision = document.as_project(), document.revision
+        paths = [self.file.path if self.file else None, *(save.path for save in self._saves if save.session is session)]
+        path, is_asked = paths[-1], ask or paths[-1] is None
+        if is_asked:
+            path = dialogs.file_to_save(self.window, "Save the project", Path(self.name).stem + SUFFIX)
+        if path:
+            self._saves.append(
+                _Save(session, session.as_project(), session.revision, path, is_asked or overwrite, then)
+            )
+            if len(self._saves) == 1:
+                self._start_save()
 
-        def saved(_: None) -> None:
-            self._remember(path)
-            if document.source is not None and document.source.table is project.source.table:
-                self.project_path, self.saved_revision = path, revision
+    def _start_save(self) -> None:
+        save, document = self._saves[0], self.document
+        is_known = self.file is not None and self.file.path == save.path and not save.may_replace
+        write = partial(
+            save_project, save.project, save.path, save.session.origins, replacing=self.file if is_known else None
+        )
+        written: list[ProjectFile] = []
+
+        def ended() -> None:
+            self._saves.popleft()
+            is_open = document.session is save.session
+            if written:
+                self._remember(save.path)
+            if written and is_open:
+                self.file, self.saved_revision = written[0], save.revision
                 document.changed.emit(Topic.SAVED)
-            if then:
-                then()
+            if self._saves:
+                self._start_save()
+            if written and is_open and save.then:
+                save.then()
 
-        def write(watch: Watch) -> None:
-            write_files({path: project_writer(project, watch)}, project.source.origins)
-
-        document.jobs.start("save", write, saved, can_stop=False, must_finish=True)
+        document.jobs.start("save", write, written.append, on_end=ended, can_stop=False, must_finish=True)
 
     def _remember(self, path: Path) -> None:
-        paths = dict.fromkeys([path.resolve(), *self.recent()])
+        paths = dict.fromkeys([Path(os.path.realpath(path)), *self.recent()])
         places.preferences().setValue("recent", [str(each) for each in paths][:MOST_RECENT])
 
 
 def _new_project(table: Table, reading: Reading) -> Project:
-    return Project(Source(table), Recipe(reading).but(target=guess_target(table)))
+    return Project(Source(table), first_recipe(table, reading))

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from gui import desktop, places, theme
 from gui.document import Document, Topic
 from gui.menus import Menus
+from gui.navigation import TITLES, Place
 from gui.pages.start import StartPage
 from gui.recovery import Recovery
 from gui.reports import Reports
@@ -26,15 +27,15 @@ from gui.widgets.progress import Progress
 from gui.widgets.question import QuestionBar
 from gui.widgets.selection import SelectionPanel
 from model import VERSION
-from model.errors import InputError
+from model.errors import ChangedElsewhereError, InputError
 
 # Pages are imported once the window shows, since the plotting library is slow to load.
-PAGES = {
-    "Data": "gui.pages.data.page",
-    "Compare": "gui.pages.compare.page",
-    "Folds": "gui.pages.folds",
-    "Explore": "gui.pages.explore",
-    "Predict": "gui.pages.predict",
+PAGES: dict[str, str] = {
+    Place.DATA: "gui.pages.data.page",
+    Place.COMPARE: "gui.pages.compare.page",
+    Place.FOLDS: "gui.pages.folds",
+    Place.EXPLORE: "gui.pages.explore",
+    Place.PREDICT: "gui.pages.predict",
 }
 LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special")
 
@@ -48,29 +49,32 @@ class Window(QMainWindow):
         self.storage, self.saver = Storage(self.document, self), Saver(self.document, self)
         self.reports = Reports(self.saver)
         self.recovery = Recovery(self.storage)
-        self.menus = Menus(self.menuBar(), self, list(PAGES))
+        self.menus = Menus(self.menuBar(), self)
         self.banner, self.guide = Banner(), Guide(self.document, self.go_to)
         self.start = StartPage(self.storage)
         self.question = QuestionBar(self.document, self.menus.compare, self.menus.export, self.menus.export_menu)
-        self.navigation = side_list("Pages", PAGES, 10)
-        self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance("Compare") + 40)
+        self.navigation = side_list("Pages", TITLES.values(), 10)
+        self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance(max(TITLES.values(), key=len)) + 40)
         self.pages, self._built = Stack(), dict[str, QWidget]()
         self.selection = SelectionPanel(self.document)
         work = column(self.question, self.guide, self.pages, self.selection, spacing=10, grow=self.pages)
         self.screens = Stack()
         self.screens.addWidget(self.start)
         self.screens.addWidget(framed(row(self.navigation, work, spacing=12, grow=work)))
-        whole = column(self.banner, self.screens, grow=self.screens)
+        whole = column(self.recovery.offer, self.banner, self.screens, grow=self.screens)
         whole.setContentsMargins(12, 8, 12, 0)
         self.setCentralWidget(framed(whole))
         self.progress = Progress(self.document)
         self.setStatusBar(self.progress)
-        self._may_close = False
+        self._may_close = self._closes_after_writing = False
 
-        self.navigation.currentTextChanged.connect(lambda name: self.pages.setCurrentWidget(self.page(name)))
+        self.navigation.currentRowChanged.connect(
+            lambda index: self.pages.setCurrentWidget(self.page(list(PAGES)[index]))
+        )
         self.document.changed.connect(self._on_change)
         self.document.failed.connect(self._report)
         self.storage.sample_opened.connect(self.guide.offer)
+        self.document.jobs.changed.connect(self._close_if_written)
         self.saver.written.connect(self._announce)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._on_change(Topic.TABLE)
@@ -78,7 +82,7 @@ class Window(QMainWindow):
         self.resize(1280, 800)
         if isinstance(geometry := places.preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        self._offer_recovery()
+        self.recovery.offer_orphan()
         self._is_warm = False
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -105,19 +109,19 @@ class Window(QMainWindow):
 
     def go_to(self, place: str) -> None:
         """A page, or a view of the Explore page."""
-        self.navigation.setCurrentRow(list(PAGES).index(place if place in PAGES else "Explore"))
+        self.navigation.setCurrentRow(list(PAGES).index(place if place in PAGES else Place.EXPLORE))
         if place not in PAGES:
-            self.page("Explore").show_view(place)  # type: ignore[attr-defined]
+            self.page(Place.EXPLORE).show_view(place)  # type: ignore[attr-defined]
 
     def compare(self) -> None:
         self.banner.hide()
         if self.document.problem is None and self.navigation.currentRow() < 1:
-            self.go_to("Compare")
+            self.go_to(Place.COMPARE)
         self.document.compare()
 
     def _receiver(self) -> Storage:
         """On the Predict page, a pasted or dropped table holds new rows."""
-        on_predict = self.document.card is not None and self.pages.currentWidget() is self._built.get("Predict")
+        on_predict = self.document.card is not None and self.pages.currentWidget() is self._built.get(Place.PREDICT)
         return self.pages.currentWidget() if on_predict else self.storage  # type: ignore[return-value]
 
     def paste(self) -> None:
@@ -148,9 +152,11 @@ class Window(QMainWindow):
             self.banner.hide()
             self.guide.hide()
             if is_open:
-                self.go_to("Compare" if self.document.history.results else "Data")
+                self.go_to(Place.COMPARE if self.document.results else Place.DATA)
             self.screens.setCurrentIndex(int(is_open))
             (self.question.target if is_open else self.start.open).setFocus()
+        if Topic.SAVED in topics:
+            self.banner.hide()
         self.setWindowTitle(f"{self.storage.name}[*] – Tenfold" if is_open else "Tenfold[*]")
         self.setWindowModified(self.storage.has_unsaved_work)
 
@@ -158,7 +164,14 @@ class Window(QMainWindow):
         self.banner.tell(text, actions | {"Dismiss": self.banner.hide}, warning)
 
     def _report(self, error: BaseException) -> None:
-        if isinstance(error, InputError):
+        self._closes_after_writing = False
+        if isinstance(error, ChangedElsewhereError):
+            ways: dict[str, Callable[[], object]] = {
+                "Save under another name…": lambda: self.storage.save(ask=True),
+                "Replace the other version": lambda: self.storage.save(overwrite=True),
+            }
+            self._tell(str(error), ways, warning=True)
+        elif isinstance(error, InputError):
             self._tell(str(error), {}, warning=True)
         elif isinstance(error, MemoryError):
             self._tell(
@@ -175,24 +188,21 @@ class Window(QMainWindow):
         actions: dict[str, Callable[[], object]] = {"Show folder": lambda: QDesktopServices.openUrl(folder)}
         self._tell(f"Saved {path}", actions | ({"Also a PDF to read…": self.reports.pdf} if path.is_dir() else {}))
 
-    def _offer_recovery(self) -> None:
-        if orphan := self.recovery.orphan():
-
-            def discard() -> None:
-                self.recovery.discard(orphan)
-                self.banner.hide()
-
-            actions: dict[str, Callable[[], object]] = {
-                "Recover it": lambda: self.recovery.recover(orphan),
-                "Discard it": discard,
-            }
-            self._tell("Tenfold was not closed properly last time. Your unsaved work was kept.", actions)
+    def _close_if_written(self) -> None:
+        if self._closes_after_writing and not self.document.jobs.is_writing:
+            self._closes_after_writing = False
+            QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         def allow() -> None:
             self._may_close = True
             QTimer.singleShot(0, self, self.close)
 
+        if self.document.jobs.is_writing:
+            # The window stays until its files are written, and for good if one of them fails.
+            self._closes_after_writing = True
+            event.ignore()
+            return
         if not self._may_close:
             self.storage.unless_cancelled(allow)
         if not self._may_close:

@@ -16,3 +16,7 @@ class AmbiguousError(InputError):
 
 class MeasurementError(InputError):
     """The target is a measurement, which could be cut into classes."""
+
+
+class ChangedElsewhereError(InputError):
+    """Saving would overwrite what another window or program has saved."""

@@ -10,18 +10,20 @@ from functools import partial
 
 import numpy as np
 
+from model.decision import DecisionRule
+
 SMALLEST_PROBABILITY = 1e-15
 
 
 def confusion_matrix(actual: np.ndarray, predicted: np.ndarray, class_count: int) -> np.ndarray:
-    return confusion_by_part(actual, predicted, class_count, np.zeros(len(actual), int), 1)[0]
+    return confusion_by_block(actual, predicted, class_count, np.zeros(len(actual), int), 1)[0]
 
 
-def confusion_by_part(
-    actual: np.ndarray, predicted: np.ndarray, class_count: int, parts: np.ndarray, part_count: int
+def confusion_by_block(
+    actual: np.ndarray, predicted: np.ndarray, class_count: int, blocks: np.ndarray, block_count: int
 ) -> np.ndarray:
-    cells = (parts.astype(np.int64) * class_count + actual) * class_count + predicted
-    return np.bincount(cells, minlength=part_count * class_count**2).reshape(part_count, class_count, class_count)
+    cells = (blocks.astype(np.int64) * class_count + actual) * class_count + predicted
+    return np.bincount(cells, minlength=block_count * class_count**2).reshape(block_count, class_count, class_count)
 
 
 def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -142,10 +144,11 @@ class Metric:
     def explained(self, positive: str | None = None) -> str:
         return self.sentence.format(case=f'"{positive}"' if positive else "a class")
 
-    def score(self, actual: np.ndarray, probabilities: np.ndarray, positive: int | None) -> float:
-        """On one set of rows, predicting the most probable class."""
+    def score(self, actual: np.ndarray, probabilities: np.ndarray, rule: DecisionRule) -> float:
+        """Scores one set of rows."""
+        positive = rule.positive
         if self.of_counts:
-            confusion = confusion_matrix(actual, probabilities.argmax(1), probabilities.shape[1])
+            confusion = confusion_matrix(actual, rule.decide(probabilities), probabilities.shape[1])
             return float(self.of_counts(confusion, positive))
         if self.of_rows:
             return float(self.of_rows(actual, probabilities, positive).mean())

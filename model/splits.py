@@ -10,7 +10,8 @@ from model.recipe import Validation
 from model.words import counted
 
 Scheme = Literal["folds", "holdout", "loo", "time", "test"]
-TRAIN_ONLY = -1
+TRAIN_ONLY, SET_ASIDE = -1, -2  # In place of a fold: rows that are never tested, and rows that take no part.
+SELECTION_FOLDS = 5
 MOST_LEFT_OUT_ROUNDS = 2_000
 MOST_FOLDS = 100
 MOST_REPEATS = 100
@@ -64,7 +65,7 @@ class Folds:
         return np.flatnonzero(self.trains(self.assignment[repeat], fold))
 
     def trains(self, assigned: np.ndarray, fold: int | np.ndarray) -> np.ndarray:
-        return assigned < fold if self.scheme == "time" else assigned != fold
+        return (assigned < fold if self.scheme == "time" else assigned != fold) & (assigned != SET_ASIDE)
 
     @property
     def overlap(self) -> float:
@@ -109,6 +110,19 @@ def split(classes: np.ndarray, groups: np.ndarray | None, validation: Validation
 
 def single_split(scheme: Scheme, tested: np.ndarray) -> Folds:
     return Folds(scheme, np.where(tested, 0, TRAIN_ONLY).astype(np.int32)[None], 1)
+
+
+def within(rows: np.ndarray, classes: np.ndarray, groups: np.ndarray | None, seed: int) -> Folds:
+    """A cross-validation of only these rows. It has no fold if they are too few."""
+    assignment = np.full((1, len(classes)), SET_ASIDE, np.int32)
+    try:
+        inner = split(
+            classes[rows], None if groups is None else groups[rows], Validation(folds=SELECTION_FOLDS, seed=seed)
+        )
+    except InputError:
+        return Folds("folds", assignment, 0)
+    assignment[:, rows] = inner.assignment
+    return Folds("folds", assignment, inner.per_repeat)
 
 
 def forward(times: np.ndarray, validation: Validation) -> Folds:

@@ -1,5 +1,6 @@
 """How long work reports its progress and learns that it should stop."""
 
+import threading
 from collections.abc import Callable
 
 
@@ -9,11 +10,19 @@ class StoppedError(Exception):
 
 class Watch:
     def __init__(self, on_progress: Callable[[float, str], None] | None = None) -> None:
-        self.stopped = False
+        self._stop = threading.Event()
         self._on_progress = on_progress
 
+    @property
+    def stopped(self) -> bool:
+        return self._stop.is_set()
+
     def stop(self) -> None:
-        self.stopped = True
+        self._stop.set()
+
+    def pause(self, seconds: float) -> None:
+        """Waits that long, or until it is stopped."""
+        self._stop.wait(seconds)
 
     def report(self, share: float, text: str) -> None:
         if self._on_progress:

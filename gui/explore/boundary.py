@@ -19,7 +19,6 @@ from model.evaluate import boundary
 from model.evaluate.boundary import COARSE, SHARP
 from model.evaluate.scorecard import Scorecard
 from model.experiment.plane import Extent, Plane
-from model.experiment.run import spec_for_split
 from model.learn.catalogue import title
 from model.recipe import ModelName, ModelSpec
 from model.watch import Watch
@@ -28,6 +27,7 @@ COMPONENTS = -1
 
 
 class BoundaryView(View):
+    key = "boundary"
     name, awaited, needs_fits = "Boundary", "the decision boundaries", True
     topic = "Decision boundary"
 
@@ -84,7 +84,7 @@ class BoundaryView(View):
 
     def _spec(self, card: Scorecard, name: str) -> ModelSpec:
         """With the settings of this view's own form, which can be tried out without rerunning anything."""
-        spec = spec_for_split(card.result, name, 0)
+        spec = card.result.spec_for_split(name, 0)
         if self.form is None or self._formed_for != (name, spec):
             empty(self.form_slot)
             self.form, self._formed_for = SettingsForm(spec, in_one_row=True), (name, spec)
@@ -102,17 +102,22 @@ class BoundaryView(View):
         self.beside.offer({None: "no other"} | {other: title(other) for other in card.predictions if other != name})
         specs = {name: self._spec(card, name)}
         if self.beside.value:
-            specs[self.beside.value] = spec_for_split(card.result, self.beside.value, 0)
+            specs[self.beside.value] = card.result.spec_for_split(self.beside.value, 0)
         extent, scorers = self._extent, []
         for each, spec in specs.items():
             scorers.append(
-                self.kept(card, each, (repr(spec), plane), partial(boundary.plane_accuracy, study, spec, plane))
+                self.kept(
+                    card,
+                    each,
+                    (repr(spec), plane),
+                    partial(boundary.plane_accuracy, study, spec, plane, card.predictions[each].rule),
+                )
             )
 
         def stages(watch: Watch) -> Iterator[list[Regions]]:
             def charts(found: list[boundary.Boundary], scores: list[float | None]) -> list[Regions]:
                 return [
-                    maps.regions(own, each, card.predictions[each].threshold, score, with_legend=own is found[-1])
+                    maps.regions(own, each, card.predictions[each].rule, score, with_legend=own is found[-1])
                     for own, each, score in zip(found, specs, scores, strict=True)
                 ]
 
@@ -151,7 +156,7 @@ class BoundaryView(View):
         sentences = []
         for plot, chart in self._shown():
             plot.show_vote(place, chart.boundary.vote(*place) if place else None)
-            sentences.append(chart.boundary.reason(*place, chart.threshold) if place else "")
+            sentences.append(chart.boundary.reason(*place, chart.rule) if place else "")
         self.readout.setText("\n".join(sentences) if place else "Point anywhere in the plot to see what decides there.")
 
     def _pick(self, plot: RegionsPlot, positions: np.ndarray) -> None:

@@ -47,6 +47,7 @@ class LiveConfusionView(FigureView):
 
 
 class ConfusionView(View):
+    key = "confusion"
     name, awaited = "Confusion", "which classes get confused"
     topic = "Confusion matrix"
 

@@ -44,6 +44,7 @@ class _ThresholdView(View):
 
 
 class RocView(_ThresholdView):
+    key = "roc"
     name, awaited = "ROC curve", "the ROC curves"
     topic = "ROC curve"
     extras = _EXTRAS | {"band": "the spread of the folds"}
@@ -54,6 +55,7 @@ class RocView(_ThresholdView):
 
 
 class PrecisionRecallView(_ThresholdView):
+    key = "precision_recall"
     name, awaited = "Precision and recall", "precision against recall"
     topic = "Threshold"
     extras = _EXTRAS | {"threshold": "both against the threshold"}
@@ -89,6 +91,7 @@ class LiveRocView(FigureView):
 
 
 class CalibrationView(FigureView):
+    key = "calibration"
     name, awaited = "Calibration", "whether the probabilities can be believed"
     topic = "Calibration"
 
@@ -100,6 +103,7 @@ class CalibrationView(FigureView):
 
 
 class GainView(FigureView):
+    key = "gain"
     name, awaited = "Gain", "how quickly a ranking finds the cases"
     topic = "Gain"
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from gui.document import Document, Topic
@@ -16,7 +15,6 @@ from gui.widgets.controls import Number, Picker, Stack, label, row
 from gui.widgets.tables import FrameView
 from model.charts import insight
 from model.charts.shapes import Bars, Chart, Tree
-from model.errors import InputError
 from model.evaluate import explain, tree
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import entry_of
@@ -29,6 +27,7 @@ def _able(card: Scorecard, name: str, shows: str) -> str:
 
 
 class ImportanceView(FigureView):
+    key = "importance"
     name, awaited, needs_fits = "Important columns", "which columns matter", True
     topic = "Importance"
 
@@ -36,11 +35,12 @@ class ImportanceView(FigureView):
         super().__init__(document, BarsPlot())
 
     def work(self, card: Scorecard, name: str) -> Work:
-        frame = self.kept(card, name, None, partial(explain.importance, card.result, name))
+        frame = self.kept(card, name, None, partial(explain.importance, card, name))
         return lambda watch: insight.importance(frame(watch), name, card.metric)
 
 
 class EffectView(View):
+    key = "effect"
     name, awaited, needs_fits = "Effect of a column", "how a column moves the answer", True
     topic = "Importance"
 
@@ -69,6 +69,7 @@ class EffectView(View):
 
 
 class WeightsView(View):
+    key = "weights"
     name, awaited, needs_fits = "Weights", "a linear model's weights", True
     topic = "Odds ratio"
 
@@ -91,6 +92,7 @@ class WeightsView(View):
 
 
 class TreeView(View):
+    key = "tree"
     name, awaited, needs_fits = "Tree and rules", "the decision tree", True
     topic = "Decision tree"
 
@@ -121,6 +123,7 @@ class TreeView(View):
 
 
 class RowView(FigureView):
+    key = "row"
     name, awaited, needs_fits = "Why this row", "why one row got its answer", True
     topic = "Importance"
 
@@ -129,21 +132,27 @@ class RowView(FigureView):
             "Row to explain", 1, 1e8, tip="The row's number in the table. Selecting rows in any view sets it."
         )
         super().__init__(document, BarsPlot(), label("Row"), number)
-        self.number = number
-        self.number.entered.connect(self.refresh)
+        self.number, self._is_chosen = number, False
+        self.number.entered.connect(self._choose)
         document.changed.connect(self._follow_selection)
         self._follow_selection(Topic.SELECTION)
 
+    def _choose(self) -> None:
+        self._is_chosen = True
+        self.refresh()
+
     def _follow_selection(self, topics: Topic) -> None:
+        if Topic.TABLE in topics:
+            self._is_chosen = False
         if Topic.SELECTION in topics and (selection := self.document.selection):
             self.number.display(selection.rows[0] + 1)
+            self._is_chosen = True
             self._on_change(Topic.FOCUS)
 
     def work(self, card: Scorecard, name: str) -> Work:
-        dataset, number = card.study.dataset, int(self.number.value())
-        # With a test file, its rows come last, and they are the ones that are meant.
-        found = np.flatnonzero(dataset.rows == number - 1)
-        if not len(found):
-            raise InputError(f"Row {number:,} is not among the rows that are used. Choose another.")
-        frame = self.kept(card, name, found[-1], partial(explain.reasons, card.result, name, int(found[-1])))
-        return lambda watch: insight.reasons(frame(watch), name, dataset.class_names[dataset.classes[found[-1]]])
+        study, dataset = card.study, card.study.dataset
+        if not self._is_chosen:
+            self.number.display(dataset.rows[card.predictions[name].rows.min()] + 1)
+        index = study.tested_row(int(self.number.value()))
+        frame = self.kept(card, name, (index, dataset.rows[index]), partial(explain.reasons, card, name, index))
+        return lambda watch: insight.reasons(frame(watch), name, dataset.class_names[dataset.classes[index]])

@@ -23,6 +23,7 @@ _HEADINGS = {
 
 
 class MistakesView(View):
+    key = "mistakes"
     name, awaited, needs_classifier, needs_fits = "Mistakes", "the hardest rows", False, True
 
     def __init__(self, document: Document) -> None:

@@ -14,6 +14,7 @@ from model.evaluate.scorecard import Scorecard
 
 
 class GapView(FigureView):
+    key = "gaps"
     name, awaited, needs_classifier = "Training against test", "which classifiers overfit", False
     topic = "Overfitting"
 
@@ -25,6 +26,7 @@ class GapView(FigureView):
 
 
 class LearningCurveView(FigureView):
+    key = "learning_curve"
     name, awaited, needs_fits = "Learning curve", "whether more rows would help", True
     topic = "Overfitting"
 
@@ -37,6 +39,7 @@ class LearningCurveView(FigureView):
 
 
 class SettingCurveView(FigureView):
+    key = "setting_curve"
     name, awaited, needs_fits = "Vary a setting", "what a setting does", True
     topic = "Overfitting"
 

@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 class View(ComputedPanel):
     watches = Topic.CARD | Topic.FOCUS | Topic.THEME
+    key = ""
     name = ""
     awaited = "the results"  # What would fill it.
     topic = ""  # Its term in the glossary.
@@ -63,8 +64,9 @@ class View(ComputedPanel):
     def kept(
         self, card: Scorecard, name: str, about: Hashable, analyse: Callable[[Pool, Watch], T]
     ) -> Callable[[Watch], T]:
-        pool, analysis, key = self.document.pool, self.document.analysis, (self.name, about)
-        return lambda watch: analysis(card, name, key, lambda: analyse(pool, watch))
+        assert self.document.session is not None
+        pool, cache, key = self.document.pool, self.document.session.analyses, (self.key, about)
+        return lambda watch: cache.get(card, name, key, lambda: analyse(pool, watch))
 
 
 class FigureView(View):

@@ -10,7 +10,7 @@ from gui.widgets.panel import Panel
 from model.learn.catalogue import title
 
 VIEWS: dict[str, type[View]] = {
-    view.name: view
+    view.key: view
     for view in (
         curves.RocView,
         curves.PrecisionRecallView,
@@ -36,9 +36,12 @@ class Page(Panel):
 
     def __init__(self, document: Document, storage: Storage) -> None:
         super().__init__(document)
-        self.classifier, self.list = Picker("Classifier to explore"), side_list("Views", VIEWS, 6)
+        self.classifier, self.list = (
+            Picker("Classifier to explore"),
+            side_list("Views", [view.name for view in VIEWS.values()], 6),
+        )
         self.stack, self._built = Stack(), dict[str, View]()
-        self.list.currentTextChanged.connect(self._switch)
+        self.list.currentRowChanged.connect(lambda position: self._switch(list(VIEWS)[position]))
         self.classifier.picked.connect(document.set_focus)
         side = framed(column(label("Classifier", "heading"), self.classifier, self.list, spacing=6))
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("Training against test") + 50)
@@ -46,18 +49,18 @@ class Page(Panel):
         self.setLayout(row(side, main, spacing=14, grow=main))
         self.list.setCurrentRow(0)
 
-    def view(self, name: str) -> View:
-        if name not in self._built:
-            self._built[name] = VIEWS[name](self.document)
-            self.stack.addWidget(self._built[name])
-        return self._built[name]
+    def view(self, key: str) -> View:
+        if key not in self._built:
+            self._built[key] = VIEWS[key](self.document)
+            self.stack.addWidget(self._built[key])
+        return self._built[key]
 
-    def _switch(self, name: str) -> None:
-        self.stack.setCurrentWidget(self.view(name))
-        self.setProperty("topic", VIEWS[name].topic)
+    def _switch(self, key: str) -> None:
+        self.stack.setCurrentWidget(self.view(key))
+        self.setProperty("topic", VIEWS[key].topic)
 
-    def show_view(self, name: str) -> None:
-        self.list.setCurrentRow(list(VIEWS).index(name))
+    def show_view(self, key: str) -> None:
+        self.list.setCurrentRow(list(VIEWS).index(key))
 
     def refresh(self) -> None:
         card = self.document.card

@@ -37,7 +37,7 @@ class Page(ComputedPanel):
         self._read_by: tuple[Reader, Reading] | None = None
         self._typed: dict[str, str] = {}
         self._wants_own_rows, self._ranked_by = False, ""
-        self.classifier = Picker("Classifier for new rows", "It learns from all rows of your table first.", 22)
+        self.classifier = Picker("Classifier for new rows", "It learns from all rows of your table first.", 30)
         self.classifier.picked.connect(lambda name: document.change(chosen=name))
         self.inputs = [
             button("Open new rows…", self._choose),
@@ -87,7 +87,12 @@ class Page(ComputedPanel):
         wanted = quoted(card.study.dataset.class_names[card.study.of_interest])
         self.order.offer({False: "In the order of the file", True: f"Most likely {wanted} first"})
         self.classifier.offer(
-            {rival.name: title(rival.name) + " (best)" * (rival.name == card.best) for rival in card.rivals},
+            {
+                rival.name: f"{title(rival.name)} (recommended)"
+                if rival.name == card.recommended
+                else title(rival.name)
+                for rival in card.rivals
+            },
             card.chosen,
         )
         if self._wants_own_rows:
@@ -156,7 +161,7 @@ class Page(ComputedPanel):
     def _read(self, read: partial[Table]) -> None:
         if card := self.document.card:
             reader = partial(read, like=card.study.draft.source.table)
-            read_or_ask(self, self.document, reader, partial(self._take, reader))
+            read_or_ask(self, self.document, reader, partial(self._take, reader), Reading())
 
     def _change_reading(self) -> None:
         if self._read_by is not None:
@@ -166,6 +171,7 @@ class Page(ComputedPanel):
     def _take(self, reader: Reader | None, table: Table, reading: Reading) -> None:
         self.new_rows, self._read_by = table, (reader, reading) if reader else None
         self._wants_own_rows = False
+        self.document.act(lambda session: session.protect(table.origin))
         self.refresh()
 
     def _rank(self) -> None:
@@ -181,8 +187,5 @@ class Page(ComputedPanel):
         if classified := self.classified:
             stem, order = Path(classified.table.origin.name).stem, self.rows.grid.order
             Saver.of(self).save_table(
-                "Save the predictions",
-                f"{stem} predictions",
-                lambda: classified.frame.iloc[order],
-                [classified.table.origin],
+                "Save the predictions", f"{stem} predictions", lambda path: classified.for_file(path).iloc[order]
             )

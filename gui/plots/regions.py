@@ -43,14 +43,14 @@ class RegionsPlot(PointsPlot):
     def shade(self, chart: Regions) -> None:
         """Also for a new chart of the same points, which then need not be drawn again."""
         self.chart, grid, count = chart, chart.boundary.grid, len(chart.class_names)
-        decided = chart.boundary.decided(grid.classes, grid.confidence, chart.threshold)
+        decided = chart.boundary.answers(chart.rule)
         pixels = np.array([self.theme.colour(index).getRgb() for index in range(count)], np.uint8)[decided]
         sureness = np.where(decided == grid.classes, (grid.confidence - 1 / count) / (1 - 1 / count), 0)
         pixels[..., 3] = 22 + 88 * np.clip(sureness, 0, 1)
         self.image.setImage(pixels, levels=(0, 255))
         left, right, bottom, top = grid.extent
         self.image.setRect(QRectF(left, bottom, right - left, top - bottom))
-        wrong = chart.places[chart.drawn[chart.boundary.is_wrong(chart.threshold)[chart.drawn]]]
+        wrong = chart.places[chart.drawn[chart.boundary.is_wrong(chart.rule)[chart.drawn]]]
         self.rings.setData(
             *wrong.T, size=17 if len(wrong) < 60 else 11, pen=self.pen("text", 1.5 if len(wrong) < 60 else 0.7)
         )

@@ -35,4 +35,4 @@ def _save_picture(plot: Plot, suffix: str) -> None:
 
 def _save_numbers(plot: Plot) -> None:
     chart = plot.as_seen()
-    Saver.of(plot).save_table("Save the numbers", chart.title, chart.frame)
+    Saver.of(plot).save_table("Save the numbers", chart.title, lambda path: chart.frame())

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gui.document import Document
+from gui.navigation import Place
 from gui.widgets.banner import Banner
 from model import RESOURCES
 
@@ -26,7 +27,7 @@ class Guide(Banner):
 
     def step(self, number: int) -> None:
         step, document = self.steps[number], self.document
-        if step["place"] != "Data" and document.card is None and not document.is_running:
+        if step["place"] != Place.DATA and document.card is None and not document.is_running:
             document.compare()
         if "classifier" in step:
             document.set_focus(step["classifier"])

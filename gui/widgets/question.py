@@ -32,10 +32,10 @@ class QuestionBar(Panel):
         document = self.document
         names = document.table.names if document.table else []
         self.target.offer(dict(zip(names, names, strict=True)), document.recipe.target)
-        target = document.draft.review.target if document.draft else None
-        if target is None or target.name != document.recipe.target:
+        draft = document.draft
+        if draft is None or (target := draft.review.target) is None or target.name != document.recipe.target:
             self.positive.offer({})
         else:
-            wanted = document.recipe.viewing.positive if document.recipe.viewing.positive in target.names else None
+            wanted = draft.recipe.viewing.positive
             self.positive.offer({name: name for name in target.names}, target.names[target.positive(wanted)])
         self.positive.setEnabled(self.positive.count() > 0)

@@ -35,5 +35,7 @@ class SelectionPanel(Panel):
         if selection := self.document.selection:
             table, columns = selection.table, np.arange(len(selection.table.columns))
             Saver.of(self).save_table(
-                "Export the selected rows", "selected rows", lambda: table.frame(selection.rows, columns, numbered=True)
+                "Export the selected rows",
+                "selected rows",
+                lambda path: table.frame(selection.rows, columns, numbered=True),
             )

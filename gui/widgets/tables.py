@@ -155,9 +155,8 @@ class GridView(QTableView):
             )
 
     def save(self) -> None:
-        Saver.of(self).save_table(
-            "Save the table", self.accessibleName(), self.grid.exporter(*self.whole()), self.grid.origins
-        )
+        frame = self.grid.exporter(*self.whole())
+        Saver.of(self).save_table("Save the table", self.accessibleName(), lambda path: frame(), self.grid.origins)
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addAction("Copy", self.copy)

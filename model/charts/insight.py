@@ -33,7 +33,8 @@ def gaps(card: Scorecard) -> Bars:
         title="Accuracy on rows learned from, and on new rows",
         caption="A classifier that does much better on the rows that it learned from has partly memorised them "
         "(overfitting). Only the score on new rows counts. "
-        + (f"The gap is large for {listed(large)}." if large else "No gap is large."),
+        + (f"The gap is large for {listed(large)}." if large else "No gap is large.")
+        + (" Both bars are without your threshold." if card.study.recipe.viewing.threshold else ""),
         frame=lambda: frame,
         labels=list(map(title, frame["classifier"])),
         sets=[
@@ -144,9 +145,11 @@ def weights(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
 
 def reasons(frame: pd.DataFrame, name: str, actual: str) -> Bars:
     (top, cut), first = _top(frame), frame.iloc[0]
+    answer = first["predicted"]
+    decided = "" if answer == first["most_probable"] else f" With your threshold, it answers {quoted(answer)}."
     return Bars(
         title=f"{title(name)} on row {first['row']}: {quoted(first['most_probable'])} with a probability of "
-        f"{percent(first['probability'])}. The actual class is {quoted(actual)}.",
+        f"{percent(first['probability'])}.{decided} The actual class is {quoted(actual)}.",
         caption="Each bar is how much of that probability would go if this value were swapped for other rows' values. "
         f"Blue values speak for the answer, and orange ones against it.{cut}",
         frame=lambda: frame,

@@ -8,6 +8,7 @@ from model.data import dates
 from model.data.column import Column
 from model.data.describe import spread_rows
 from model.data.target import Target
+from model.decision import DecisionRule
 from model.evaluate.boundary import Boundary, axis_names
 from model.experiment.plane import padded_extent
 from model.experiment.study import Study
@@ -68,7 +69,7 @@ def scatter(across: Column, up: Column, target: Target | None) -> tuple[Points, 
 
 
 def regions(
-    boundary: Boundary, name: str, threshold: float | None, accuracy: float | None, with_legend: bool = True
+    boundary: Boundary, name: str, rule: DecisionRule, accuracy: float | None, with_legend: bool = True
 ) -> Regions:
     study, model = boundary.study, boundary.model
     (drawn, note), (x_label, y_label) = _drawable(model.points), axis_names(study.dataset, boundary.plane)
@@ -93,7 +94,7 @@ def regions(
         is_faint=~model.is_test,
         ticks=(x_ticks, y_ticks),
         boundary=boundary,
-        threshold=threshold,
+        rule=rule,
         with_legend=with_legend,
     )
 

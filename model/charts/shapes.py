@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from model.decision import DecisionRule
 from model.evaluate.boundary import Boundary
 from model.evaluate.tree import Node
 from model.experiment.plane import Extent
@@ -106,7 +107,7 @@ class Points(Chart):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Regions(Points):
     boundary: Boundary
-    threshold: float | None
+    rule: DecisionRule
     with_legend: bool = True
 
 

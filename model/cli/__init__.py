@@ -3,7 +3,6 @@
 import gc
 import io
 import sys
-from contextlib import ExitStack
 
 from model.cli.arguments import parser
 from model.errors import InputError
@@ -16,8 +15,7 @@ def main(argv: list[str]) -> int:
             stream.reconfigure(errors="replace")
     arguments = parser().parse_args(argv)
     try:
-        with ExitStack() as stack:
-            pool = None if arguments.command == "inspect" else stack.enter_context(Pool(arguments.jobs))
+        with Pool(arguments.jobs) as pool:
             # Modules live to the end, so collecting among them is wasted, now and at exit.
             gc.disable()
             from model.cli import commands
@@ -25,9 +23,7 @@ def main(argv: list[str]) -> int:
             gc.freeze()
             gc.enable()
 
-            if pool is None:
-                return commands.inspect(arguments)
-            return (commands.run if arguments.command == "run" else commands.predict)(arguments, pool)
+            return getattr(commands, arguments.command)(arguments, pool)
     except InputError as error:
         print(f"{error} ({error.options})" if error.options else error, file=sys.stderr)
         return 2

@@ -38,9 +38,10 @@ def parser() -> argparse.ArgumentParser:
     predict = commands.add_parser("predict", help="classify new rows with a saved project")
     predict.add_argument("project", type=Path, metavar="PROJECT")
     predict.add_argument("data", type=Path, metavar="NEW")
-    predict.add_argument("--out", type=Path, metavar="FILE", required=True, help="the CSV file to write")
+    predict.add_argument("--out", type=Path, metavar="FILE", required=True, help="the file to write: .csv or .xlsx")
     predict.add_argument("--classifier", metavar="KEY", help="default: the project's chosen one, or its best")
     predict.set_defaults(jobs=1)
+    inspect.set_defaults(jobs=1)
 
     for command in (inspect, run):
         _add_columns(command)

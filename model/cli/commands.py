@@ -11,88 +11,108 @@ from model.cli.choices import reading_of, run_recipe, table_recipe
 from model.data.cells import Origin
 from model.data.check.finding import Finding
 from model.data.read import read_table
-from model.errors import InputError
-from model.evaluate import boundary, explain
+from model.errors import AmbiguousError, InputError
+from model.evaluate import boundary
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
-from model.experiment.run import finish, spec_for_split
-from model.experiment.study import Draft, Source, Study
-from model.export import analyses, reports
-from model.export.delimited import Frames, csv_writer
-from model.export.files import check_destinations, text_writer, write_files
-from model.export.folder import csv_files, report_files
-from model.export.page import report_page
+from model.experiment.study import Source, Study
+from model.export import reports
+from model.export.extras import Extras, extra_files
+from model.export.files import check_destinations, write_files
+from model.export.folder import STANDARD_FILES, clear_earlier_reports, csv_files, report_files
 from model.export.project import Project, open_project, project_writer
-from model.export.workbook import workbook_writer
+from model.export.tables import check_table_name, table_writer
 from model.learn.catalogue import title
+from model.session import Session
 from model.text.verdict import verdict
 from model.watch import Watch
-from model.words import counted, quoted
+from model.words import counted, listed, quoted
 
 MOST_LINES = 60
 
 
-def inspect(options: Namespace) -> int:
-    table = read_table(options.data, reading_of(options), _terminal_watch())
-    draft = Draft.of(Source(table), table_recipe(options, table))
-    if options.target is not None and draft.review.problem:
+def inspect(options: Namespace, pool: Pool) -> int:
+    watch = _terminal_watch()
+    table = read_table(options.data, reading_of(options), watch)
+    session = _settled(Session(Project(Source(table), table_recipe(options, table))), pool, watch)
+    draft = session.draft
+    assert draft is not None
+    if draft.review.problem and (options.target is not None or isinstance(draft.review.problem, AmbiguousError)):
         raise draft.review.problem
     if options.out:
-        write_files(csv_files(reports.inspection_reports(draft), options.out, _decimal(options)), [table.origin])
+        write_files(csv_files(reports.inspection_reports(draft), options.out, _decimal(options)), session.origins)
     _say(f"{table.origin.name}: {table.how_read()}")
     print(reports.columns(draft).to_string(index=False, max_rows=MOST_LINES, max_colwidth=60))
-    _print_findings(draft.review.findings)
+    _print_findings(draft.findings)
+    if options.out and (options.out / "summary.csv").exists():
+        _warn(f"{options.out} also holds the reports of an earlier run, which may be about other data.")
     return 0
 
 
 def run(options: Namespace, pool: Pool) -> int:
-    watch, reading = _terminal_watch(), reading_of(options)
-    table = read_table(options.data, reading, watch)
-    source = Source(table, read_table(options.test, reading.but(sheet=None), watch, table) if options.test else None)
-    study = Study.of(Draft.of(source, run_recipe(options, table), watch))
-    plane, row = _plane(study, options.boundary), _row(study, options.why)
-    check_destinations([options.save] if options.save else [], source.origins)
-    card = Scorecard(finish(study, pool, watch))
-    files, further = report_files(card, options.out, _decimal(options)), dict[str, Frames]()
-    if best := card.best:
-        further |= analyses.explanation_reports(card, pool, watch) if options.explain else {}
-        further |= analyses.curve_reports(card, pool, watch) if options.curves else {}
-        if plane:
-            (drawn,) = boundary.boundaries(study, [spec_for_split(card.result, best, 0)], plane, None, 100, pool, watch)
-            further["boundary"] = drawn.frame()
-        if row is not None:
-            further["why"] = explain.reasons(card.result, best, row, pool, watch)
-    files |= csv_files(further, options.out, _decimal(options))
-    if options.xlsx:
-        files[options.out / "report.xlsx"] = workbook_writer(card, watch)
-    if options.html:
-        files[options.out / "report.html"] = text_writer(report_page(card))
+    watch, folder, decimal = _terminal_watch(), options.out, _decimal(options)
+    table = read_table(options.data, reading_of(options), watch)
+    session = Session(Project(Source(table), run_recipe(options, table)))
+    if options.test:
+        reader, reading = session.test_file_reader(options.test)
+        session.use_test_file(reader(reading, watch))
+    if (study := _settled(session, pool, watch).study) is None:
+        assert session.problem is not None
+        raise session.problem
+    row = None if options.why is None else study.tested_row(options.why)
+    extras = Extras(options.explain, options.curves, _plane(study, options.boundary), row, options.xlsx, options.html)
+    names = [*STANDARD_FILES, *extras.names, *(["tuning.csv"] if options.tune else [])]
+    check_destinations([*(folder / name for name in names), *filter(None, [options.save])], session.origins)
+    session.compare()
+    card = _settled(session, pool, watch).card
+    assert card is not None
+    files, failures = extra_files(card, extras, folder, decimal, pool, watch)
+    files |= report_files(card, folder, decimal)
     if options.save:
-        files[options.save] = project_writer(Project(source, study.recipe, [card.result]), watch)
-    write_files(files, source.origins)
+        files[options.save] = project_writer(session.as_project(), watch)
+    write_files(files, session.origins)
+    if left := clear_earlier_reports(folder, files, session.origins):
+        failures.append(f"These files in {folder} are not from this run, and were left alone: {listed(left, 20)}.")
     _say(f"{table.origin.name}: {table.how_read()}")
-    _print_findings(study.findings)
+    _print_findings(card.study.findings)
     _print_leaderboard(card)
-    _say(f"\n{verdict(card)}\n\nThe reports are in {options.out}")
+    _say(f"\n{verdict(card)}\n\nThe reports are in {folder}")
+    for failure in failures:
+        _warn(failure)
     return 0 if card.best else 1
 
 
 def predict(options: Namespace, pool: Pool) -> int:
     watch = _terminal_watch()
+    check_table_name(options.out)
     project = open_project(options.project, watch)
     if not project.results:
-        raise InputError(f"{options.project.name} holds no results. Open it, press Compare, and save it again.")
-    card = Scorecard(project.results[-1].viewed_as(project.recipe))
-    protected = [Origin("", "", str(options.project)), Origin("", "", str(options.data)), *project.source.origins]
-    check_destinations([options.out], protected)
+        advice = "Open it, press Compare, and save it again."
+        raise InputError(f"{project.damage or f'{options.project.name} holds no results.'} {advice}")
+    session = Session(project)
+    card = session.stored_card()
     table = read_table(options.data, reading_of(options), watch, card.study.draft.source.table)
+    protected = [*session.origins, table.origin, Origin(options.project.name, "project", str(options.project))]
+    check_destinations([options.out], protected)
     classified = classify(card, table, options.classifier, pool, watch)
-    write_files({options.out: csv_writer(classified.frame, _decimal(options))}, protected)
+    write_files(
+        {options.out: table_writer(options.out, classified.for_file(options.out), _decimal(options), watch)}, protected
+    )
     _say(f"{title(classified.classifier)} classified {counted(len(table), 'row')}; they are in {options.out}")
     for remark in classified.remarks:
         _say(f"- {remark}")
+    if project.damage:
+        _warn(f"{project.damage} The latest run that could be read was used.")
     return 0
+
+
+def _settled(session: Session, pool: Pool, watch: Watch) -> Session:
+    """A choice that the window would drop with a notice is bad input here."""
+    session.settle(pool, watch)
+    if session.complaints:
+        raise session.complaints[0]
+    return session
 
 
 def _plane(study: Study, wanted: Sequence[str] | None) -> tuple[int, int] | None:
@@ -106,13 +126,8 @@ def _plane(study: Study, wanted: Sequence[str] | None) -> tuple[int, int] | None
     return numbers[first], numbers[second]
 
 
-def _row(study: Study, number: int | None) -> int | None:
-    if number is None:
-        return None
-    found = np.flatnonzero((study.dataset.rows == number - 1) & (study.folds.assignment[0] >= 0))
-    if not len(found):
-        raise InputError(f"Row {number} is not among the rows that are tested, so --why has nothing to explain.")
-    return int(found[0])
+def _warn(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def _decimal(options: Namespace) -> str:

@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -57,6 +58,28 @@ def read_table(path: Path, reading: Reading = _UNSET, watch: Watch | None = None
     return _read(lambda: read_bytes(path), origin, reading, watch, like)
 
 
+def read_test_file(path: Path, reading: Reading, watch: Watch, like: Table) -> Table:
+    """With the first table's options, unless those of its layout do not fit this file."""
+    own_layout = reading.but(header_row=None, separator=None, encoding=None)
+    if own_layout != reading:
+        with suppress(InputError):
+            table = read_table(path, reading, watch, like)
+            if 2 * len(set(map(name_key, table.names)) & set(map(name_key, like.names))) > len(table.names):
+                return table
+    return read_table(path, own_layout, watch, like)
+
+
+def reread_beside(second: Table, first: Table, reading: Reading) -> Table:
+    """A second table's cells, understood anew after the first one's reading options have changed."""
+    style = second.style
+    reading = reading.but(
+        decimal=style.decimal if style.decimal_is_set else reading.decimal,
+        dates=style.dates if style.dates_are_set else reading.dates,
+    )
+    cells = Cells(second.origin, second.names, [column.cells for column in second.columns])
+    return _table(cells, reading, Watch(), first)
+
+
 def read_pasted(text: str, reading: Reading = _UNSET, watch: Watch | None = None, like: Table | None = None) -> Table:
     origin = Origin("Pasted table", "")
     return _read(lambda: text.encode(errors="replace"), origin, reading.but(encoding="utf-8"), watch or Watch(), like)
@@ -65,7 +88,7 @@ def read_pasted(text: str, reading: Reading = _UNSET, watch: Watch | None = None
 def typed_case(values: dict[str, str], like: Table, decimal: str) -> Table:
     """One row from a form. A value that cannot be read is an error here, since it can be typed again."""
     cells = Cells(Origin("the typed case", "form"), list(values), [as_texts([value]) for value in values.values()])
-    table = Table.from_cells(cells, Reading(), Watch(), replace(like, style=like.style.but(decimal=decimal)))
+    table = _table(cells, Reading(), Watch(), replace(like, style=like.style.but(decimal=decimal)))
     for column in table.columns:
         if len(column.unreadable):
             raise InputError(f"{quoted(column.name)} needs a {column.kind}, not {quoted(values[column.name])}.")
@@ -107,4 +130,10 @@ def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Wa
             f"{origin.name} cannot be read as this kind of file: {form.name}. It may be damaged, cut short or "
             f"protected by a password ({shortened(str(error), 120)}). Save it again from the program that made it."
         ) from error
-    return Table.from_cells(cells, reading.but(decimal=".") if form.point_decimal else reading, watch, like)
+    return _table(cells, reading.but(decimal=".") if form.point_decimal else reading, watch, like)
+
+
+def _table(cells: Cells, reading: Reading, watch: Watch, like: Table | None) -> Table:
+    """What marks a missing value in a table does so in every file that accompanies it."""
+    markers = dict.fromkeys((like.style.missing if like else ()) + reading.missing)
+    return Table.from_cells(cells, reading.but(missing=tuple(markers)), watch, like)

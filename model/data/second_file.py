@@ -72,6 +72,12 @@ def with_test_rows(
     return Dataset(dataset.features, values, classes, names, np.concatenate([dataset.rows, rows]), groups)
 
 
+def stored_test_values(dataset: Dataset, table: Table, test: Table, recipe: Recipe, rows: np.ndarray) -> np.ndarray:
+    """The feature values of the test rows that a stored run names."""
+    matching = match_columns(table, test, recipe, dataset.columns, ())
+    return feature_values([matching.columns[name] for name in dataset.columns], rows)
+
+
 def _subjects(column: Column, by_stem: bool) -> np.ndarray:
     """Codes that agree between the two tables, whose levels start alike."""
     stems = signs.stem_labels(column) if by_stem else None

@@ -9,6 +9,7 @@ import pandas as pd
 
 from model.data.dataset import Dataset
 from model.data.describe import spread_rows
+from model.decision import DecisionRule
 from model.errors import InputError
 from model.experiment import probes
 from model.experiment.plane import Extent, Grid, Plane, PlaneModel, regions, right_answers
@@ -63,17 +64,18 @@ class Boundary:
     model: PlaneModel
     grid: Grid
 
-    def decided(self, classes: np.ndarray, confidence: np.ndarray, threshold: float | None) -> np.ndarray:
-        positive = self.study.positive
-        if threshold is None or positive is None:
-            return classes
-        return np.where(np.where(classes == positive, confidence, 1 - confidence) >= threshold, positive, 1 - positive)
+    def answers(self, rule: DecisionRule) -> np.ndarray:
+        """For each cell of the grid."""
+        likeliest, confidence = self.grid.classes, self.grid.confidence
+        if rule.threshold is None:
+            return likeliest
+        second = np.where(likeliest == 1, confidence, 1 - confidence)
+        return rule.decide(np.stack([1 - second, second], axis=-1))
 
-    def is_wrong(self, threshold: float | None) -> np.ndarray:
+    def is_wrong(self, rule: DecisionRule) -> np.ndarray:
         """For each point; only test points can be."""
         model, wrong = self.model, np.zeros(len(self.model.rows), bool)
-        predicted = self.decided(model.probabilities.argmax(1), model.probabilities.max(1), threshold)
-        wrong[model.is_test] = predicted != self.study.dataset.classes[model.rows[model.is_test]]
+        wrong[model.is_test] = rule.decide(model.probabilities) != self.study.dataset.classes[model.rows[model.is_test]]
         return wrong
 
     def vote(self, x: float, y: float) -> Vote | None:
@@ -104,8 +106,14 @@ class Boundary:
             lines = np.concatenate([-lines, lines]) / 2
         return {int(index): (a, b, c) for index, (a, b, c) in zip(self.model.classes, lines.tolist(), strict=True)}
 
-    def reason(self, x: float, y: float, threshold: float | None) -> str:
-        """What decides at this place, in a sentence."""
+    def reason(self, x: float, y: float, rule: DecisionRule) -> str:
+        """Says what decides at this place."""
+        workings = self._workings(x, y)
+        if workings and rule.threshold is not None:
+            return f"With your threshold: {self._answer_at(x, y, rule)} Without it: {workings}"
+        return workings or self._answer_at(x, y, rule)
+
+    def _workings(self, x: float, y: float) -> str:
         names = self.study.dataset.class_names
         if vote := self.vote(x, y):
             counts, order = np.bincount(vote.classes, minlength=len(names)), np.argsort(-vote.smoothed, kind="stable")
@@ -128,12 +136,16 @@ class Boundary:
                 for at in sorted(sums, key=lambda at: -sums[at])[:4]
             ]
             return "The highest score wins.   " + ";   ".join(parts)
+        return ""
+
+    def _answer_at(self, x: float, y: float, rule: DecisionRule) -> str:
+        names = self.study.dataset.class_names
         (left, right, bottom, top), size = self.grid.extent, len(self.grid.classes)
         cell = tuple(
             np.clip([int((y - bottom) / (top - bottom) * size), int((x - left) / (right - left) * size)], 0, size - 1)
         )
         likeliest, sureness = self.grid.classes[cell], self.grid.confidence[cell]
-        answer = int(self.decided(likeliest, sureness, threshold))
+        answer = int(self.answers(rule)[cell])
         return (
             f"Here it answers {quoted(names[answer])}, with a probability of "
             f"{percent(sureness if answer == likeliest else 1 - sureness)}."
@@ -157,7 +169,7 @@ def boundaries(
     return [Boundary(study, plane, *answer) for answer in gather(study, calls, pool, watch, "Drawing the boundary")]
 
 
-def plane_accuracy(study: Study, spec: ModelSpec, plane: Plane, pool: Pool, watch: Watch) -> float:
+def plane_accuracy(study: Study, spec: ModelSpec, plane: Plane, rule: DecisionRule, pool: Pool, watch: Watch) -> float:
     """The two-column model's own score, over the study's splits."""
-    calls = [partial(right_answers, spec, plane, index) for index in range(probes.rounds(study.data))]
+    calls = [partial(right_answers, spec, plane, index, rule) for index in range(probes.rounds(study.data))]
     return float(np.concatenate(gather(study, calls, pool, watch, "Scoring the two columns")).mean())

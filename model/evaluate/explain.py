@@ -12,7 +12,7 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment import probes
 from model.experiment.pool import Pool
 from model.experiment.result import Result
-from model.experiment.run import gather, spec_for_split, tuned_spec
+from model.experiment.run import gather
 from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import title
 from model.metrics import defined_mean
@@ -22,11 +22,17 @@ from model.words import rounded_label
 MOST_EFFECT_POINTS = 25
 
 
-def importance(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
+def importance(card: Scorecard, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
     """The spread is the standard deviation over the folds, or over the shuffles of a single split."""
-    study = result.study
+    study, result, predictions = card.study, card.result, card.predictions[name]
     calls = [
-        partial(probes.shuffled_losses, spec_for_split(result, name, index), index, study.metric.key, study.positive)
+        partial(
+            probes.shuffled_losses,
+            result.spec_for_split(name, index),
+            index,
+            study.metric.key,
+            predictions.rule_for_fold(index),
+        )
         for index in range(probes.rounds(study.data))
     ]
     answers, lines = gather(study, calls, pool, watch, "Shuffling columns"), []
@@ -106,12 +112,13 @@ def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.Data
     return pd.concat(frames, ignore_index=True)
 
 
-def reasons(result: Result, name: str, row: int, pool: Pool, watch: Watch) -> pd.DataFrame:
-    """For a row of the dataset, by the model that was tested on it: what each column adds to the likeliest class."""
-    study, dataset = result.study, result.study.dataset
+def reasons(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> pd.DataFrame:
+    """What each column adds to a tested row's likeliest class, by the model that was tested on it."""
+    study, dataset, predictions = card.study, card.study.dataset, card.predictions[name]
     fold = int(study.folds.assignment[0, row])
-    spec = tuned_spec(result, name, fold) if fold >= 0 else study.specs[name]
-    call = partial(probes.row_contributions, spec, fold if fold >= 0 else ALL_ROWS, row)
+    if fold not in predictions.folds:
+        raise InputError(f"Row {dataset.rows[row] + 1:,} was not tested before the run stopped. Choose another.")
+    call = partial(probes.row_contributions, card.result.spec_for_fold(name, fold), fold, row)
     ((own, changes),) = gather(study, [call], pool, watch, "Varying the row")
     likeliest = int(own.argmax())
     first = {feature.column: index for index, feature in reversed(list(enumerate(dataset.features)))}
@@ -124,6 +131,7 @@ def reasons(result: Result, name: str, row: int, pool: Pool, watch: Watch) -> pd
             "column": list(changes),
             "value": [value_label(dataset.features[first[key]], dataset.values[row, first[key]]) for key in changes],
             "contribution": [change[likeliest] for change in changes.values()],
+            "predicted": dataset.class_names[predictions.predicted[predictions.rows == row][0]],
         }
     )
     return frame.sort_values("contribution", key=abs, ascending=False, kind="stable", ignore_index=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,12 @@ from model.data.check.copies import repeated_rows
 from model.data.encode import feature_values, refuse_doubts
 from model.data.matching import Matching, match_columns
 from model.data.table import Table
+from model.decision import DecisionRule
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
 from model.experiment.result import installed_versions
-from model.experiment.run import gather, tuned_spec
+from model.experiment.run import gather
 from model.experiment.tasks import ALL_ROWS, predict_rows
 from model.learn.catalogue import title
 from model.watch import Watch
@@ -34,6 +36,15 @@ class Classified:
     matching: pd.DataFrame
     scores: dict[str, float]  # If the rows hold the target.
     remarks: list[str]
+    rows: np.ndarray  # Of the table.
+
+    def for_file(self, path: Path) -> pd.DataFrame:
+        """In a workbook, the table's own numbers are numbers. Elsewhere its cells stay as they were written."""
+        if path.suffix.lower() != ".xlsx":
+            return self.frame
+        width = len(self.table.columns)
+        typed = self.table.frame(self.rows, np.arange(width), typed=True).set_axis(self.frame.columns[:width], axis=1)
+        return pd.concat([typed, self.frame.iloc[:, width:]], axis=1)
 
 
 def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch: Watch) -> Classified:
@@ -48,21 +59,20 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
     values = feature_values(features, np.arange(len(table)))
     call = partial(predict_rows, study.specs[name], ALL_ROWS, values)
     (probabilities,) = gather(study, [call], pool, watch, f"Fitting {title(name)} to all rows")
-    predicted, threshold = probabilities.argmax(1), card.predictions[name].threshold
-    if threshold is not None and study.positive is not None:
-        predicted = np.where(probabilities[:, study.positive] >= threshold, study.positive, 1 - study.positive)
+    rule = card.predictions[name].rule
+    predicted = rule.decide(probabilities)
     warnings = _warnings(card, matching, values)
     remarks = [*table.origin.notes, *(finding.message for finding in matching.findings)]
     if len(table) == 1 and warnings[0]:
         remarks.insert(0, f"Treat this answer with care: {warnings[0]}.")
     elif marked := int(np.count_nonzero(warnings)):
         remarks.append(f'The column "warning" marks {counted(marked, "row")} unlike the training rows.')
-    scores, sentence = _scored(card, matching, predicted, probabilities)
+    scores, sentence = _scored(card, matching, rule, probabilities)
     remarks = [*filter(None, [_already_seen(card, values), sentence, _drift(card, name, pool, watch)]), *remarks]
     frame = _beside(table, np.arange(len(table)), dataset.class_names, predicted, probabilities).assign(
         warning=warnings
     )
-    return Classified(table, name, frame, _matched(card, table, matching), scores, remarks)
+    return Classified(table, name, frame, _matched(card, table, matching), scores, remarks, np.arange(len(table)))
 
 
 def as_tested(card: Scorecard, name: str) -> Classified:
@@ -76,7 +86,7 @@ def as_tested(card: Scorecard, name: str) -> Classified:
         remarks.append(
             f"The other {counted(len(table) - len(rows), 'row')} of the table were not tested, and are not listed."
         )
-    return Classified(table, name, frame.assign(warning=""), pd.DataFrame(), own.scores, remarks)
+    return Classified(table, name, frame.assign(warning=""), pd.DataFrame(), own.scores, remarks, rows)
 
 
 def _beside(
@@ -129,7 +139,7 @@ def _matched(card: Scorecard, table: Table, matching: Matching) -> pd.DataFrame:
 
 
 def _scored(
-    card: Scorecard, matching: Matching, predicted: np.ndarray, probabilities: np.ndarray
+    card: Scorecard, matching: Matching, rule: DecisionRule, probabilities: np.ndarray
 ) -> tuple[dict[str, float], str]:
     study, names = card.study, card.study.dataset.class_names
     if (column := matching.columns.get(study.target.name)) is None:
@@ -138,13 +148,7 @@ def _scored(
     known = actual >= 0
     if not known.any():
         return {}, ""
-    confusion = metrics.confusion_matrix(actual[known], predicted[known], len(names))
-    scores = {
-        key: float(metric.of_counts(confusion, study.positive))
-        if metric.of_counts
-        else metric.score(actual[known], probabilities[known], study.positive)
-        for key, metric in metrics.METRICS.items()
-    }
+    scores = {key: metric.score(actual[known], probabilities[known], rule) for key, metric in metrics.METRICS.items()}
     others = ", ".join(
         f"{metrics.METRICS[key].in_text} {scores[key]:.3f}"
         for key in ("precision", "recall", "auc")
@@ -163,7 +167,7 @@ def _drift(card: Scorecard, name: str, pool: Pool, watch: Watch) -> str:
         return ""
     study, fold = card.study, card.predictions[name].folds[0]
     probe = study.dataset.values[study.folds.test(fold)[:PROBE_ROWS]]
-    (now,) = gather(study, [partial(predict_rows, tuned_spec(card.result, name, fold), fold, probe)], pool, watch)
+    (now,) = gather(study, [partial(predict_rows, card.result.spec_for_fold(name, fold), fold, probe)], pool, watch)
     change = np.abs(now - card.result.outcomes[name][fold].probabilities[:PROBE_ROWS]).max()
     if change < 0.01:
         return ""

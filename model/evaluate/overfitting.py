@@ -1,25 +1,29 @@
 """Scores on training rows against scores on new rows: by classifier, by number of rows, and over one setting."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from model.errors import InputError
+from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
 from model.experiment import probes
 from model.experiment.pool import Pool
 from model.experiment.result import Result
-from model.experiment.run import gather, spec_for_split
+from model.experiment.run import attempt
+from model.experiment.worker import Failure
 from model.learn.catalogue import entry_of, title
 from model.learn.classifier import Setting
 from model.metrics import defined_mean
-from model.recipe import ModelSpec
+from model.recipe import ModelSpec, Settings
 from model.watch import Watch
 
 SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
-MOST_ROUNDS = 5
+Point = tuple[Settings, float]  # The settings to change, and the share of the training rows to learn from.
 
 
 def gaps(card: Scorecard) -> pd.DataFrame:
@@ -31,7 +35,7 @@ def gaps(card: Scorecard) -> pd.DataFrame:
 
 
 def learning_curve(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
-    points = [(lambda spec: spec, share) for share in SHARES]
+    points: list[Point] = [({}, share) for share in SHARES]
     return _curve(result, name, points, pool, watch).drop_duplicates("rows")
 
 
@@ -45,38 +49,61 @@ def setting_curve(result: Result, name: str, key: str | None, pool: Pool, watch:
     if setting is None:
         raise InputError(f"{title(name)} has no setting to vary. Choose another classifier.")
 
-    def changed(value: float, spec: ModelSpec) -> ModelSpec:
-        return spec.with_settings({setting.key: value})
-
-    frame = _curve(result, name, [(partial(changed, float(value)), 1.0) for value in setting.tuning], pool, watch)
+    frame = _curve(result, name, [({setting.key: value}, 1.0) for value in setting.tuning], pool, watch)
     frame.insert(1, "setting", setting.key)
-    frame.insert(2, "value", setting.tuning)
+    frame.insert(2, "value", [setting.tuning[position] for position in frame.index])
     return frame
 
 
-def _curve(
-    result: Result,
-    name: str,
-    points: Sequence[tuple[Callable[[ModelSpec], ModelSpec], float]],
-    pool: Pool,
-    watch: Watch,
-) -> pd.DataFrame:
-    study = result.study
-    rounds = min(probes.rounds(study.data), MOST_ROUNDS)
+def _curve(result: Result, name: str, points: Sequence[Point], pool: Pool, watch: Watch) -> pd.DataFrame:
+    """Each point is a comparison of its own, on the same folds and scored in the same way as the leaderboard's."""
+    study, goal = result.study, result.study.recipe.viewing.threshold
+    selections: Sequence[Result | None] = [None] * len(points)
+    if result.selection and goal and goal.is_goal:
+        inner = _refits(result.selection, name, points, pool, watch)
+        selections = [_as_result(result.selection, name, fits) for fits in inner]
+    lines, failures = {}, []
+    for position, fits in enumerate(_refits(result, name, points, pool, watch)):
+        # Some classifiers cannot learn from very few rows. That costs the point, not the curve.
+        if failed := [fit for fit in fits.values() if isinstance(fit, Failure)]:
+            failures += failed
+            continue
+        predictions = Predictions(replace(_as_result(result, name, fits), selection=selections[position]), name)
+        on_training = [
+            study.metric.score(classes, outcome.train_probabilities, predictions.rule_for_fold(fold))
+            for fold, (outcome, _, classes) in fits.items()
+        ]
+        by_fold = predictions.fold_scores[study.metric.key] if predictions.has_fold_scores else np.zeros(1)
+        lines[position] = {
+            "classifier": name,
+            "rows": round(np.mean([row_count for _, row_count, _ in fits.values()])),
+            "metric": study.metric.key,
+            "train": float(defined_mean(np.array(on_training))),
+            "test": predictions.scores[study.metric.key],
+            "spread": float(np.sqrt(defined_mean((by_fold - defined_mean(by_fold)) ** 2))),
+        }
+    if not lines:
+        raise InputError(failures[0].reason)
+    return pd.DataFrame.from_dict(lines, orient="index")
+
+
+def _refits(result: Result, name: str, points: Sequence[Point], pool: Pool, watch: Watch) -> list[dict[int, Any]]:
+    """For each point and fold, the answer of `probes.refit` or its failure."""
+    folds = result.scored_folds(name)
     calls = [
-        partial(
-            probes.train_and_test_score,
-            change(spec_for_split(result, name, at)),
-            at,
-            share,
-            study.metric.key,
-            study.positive,
-        )
-        for change, share in points
-        for at in range(rounds)
+        partial(probes.refit, _varied(result.spec_for_fold(name, fold), settings), fold, share)
+        for fold in folds
+        for settings, share in points
     ]
-    answers = np.array(gather(study, calls, pool, watch, "Refitting")).reshape(len(points), rounds, 3)
-    rows, train, test = defined_mean(answers, 1).T
-    spread = np.sqrt(defined_mean((answers[:, :, 2] - test[:, None]) ** 2))
-    columns = {"rows": rows.round().astype(int), "metric": study.metric.key, "train": train, "test": test}
-    return pd.DataFrame({"classifier": name} | columns | {"spread": spread})
+    answers = attempt(result.study, calls, pool, watch, "Refitting")
+    return [dict(zip(folds, answers[position :: len(points)], strict=True)) for position in range(len(points))]
+
+
+def _varied(spec: ModelSpec, settings: Settings) -> ModelSpec:
+    return spec.with_settings(settings) if settings else spec
+
+
+def _as_result(result: Result, name: str, fits: dict[int, Any]) -> Result:
+    return Result(
+        result.study, {name: {fold: fit[0] for fold, fit in fits.items() if not isinstance(fit, Failure)}}, {}
+    )

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from model import metrics
+from model.decision import DecisionRule
 from model.evaluate import thresholds
 from model.evaluate.curves import Sweep
 from model.experiment.result import Result
@@ -29,6 +30,7 @@ class Predictions:
         self.actual = study.dataset.classes[self.rows]
         self.probabilities = np.concatenate([outcome.probabilities for outcome in self.outcomes])
         self.repeat_of_fold = np.array(self.folds) // study.folds.per_repeat
+        self._selection = result.selection
         self._sweeps: dict[int, Sweep] = {}
 
     @cached_property
@@ -45,35 +47,46 @@ class Predictions:
         return len(self.folds) > 1 and self.study.folds.scheme != "loo"
 
     @property
-    def _rule(self) -> Threshold | None:
+    def _wish(self) -> Threshold | None:
         """The baseline gives all rows one probability, so it has no threshold to seek."""
-        rule = self.study.recipe.viewing.threshold
-        return None if rule and self.name == BASELINE and rule.is_goal else rule
-
-    @cached_property
-    def predicted(self) -> np.ndarray:
-        threshold = self._rule
-        if threshold is None or self.positive is None:
-            return self.probabilities.argmax(1)
-        scores, parts = (
-            self.probabilities[:, self.positive],
-            self.fold_of_row if self.has_fold_scores else self.units % 10,
-        )
-        limits = thresholds.from_other_parts(
-            threshold, self.actual == self.positive, scores, parts, self.repeat_of_fold[self.fold_of_row]
-        )
-        return np.where(scores >= limits, self.positive, 1 - self.positive)
+        wish = self.study.recipe.viewing.threshold
+        return None if self.positive is None or (wish and self.name == BASELINE and wish.is_goal) else wish
 
     @cached_property
     def threshold(self) -> float | None:
-        """The one for new rows, chosen on all predictions."""
-        threshold = self._rule
-        if threshold is None or self.positive is None:
+        """The one for new rows. A goal is met on all predictions, or with a test file on those of the table."""
+        if (wish := self._wish) is None:
             return None
-        return thresholds.meeting(threshold, self.actual == self.positive, self.probabilities[:, self.positive])
+        if wish.is_goal and (selection := self._selection):
+            return Predictions(selection, self.name).threshold if selection.scored_folds(self.name) else 0.5
+        return thresholds.meeting(wish, self.actual == self.positive, self.probabilities[:, self.positive])
 
-    def confusions(self, parts: np.ndarray) -> np.ndarray:
-        return metrics.confusion_by_part(self.actual, self.predicted, self.class_count, parts, int(parts.max()) + 1)
+    @property
+    def rule(self) -> DecisionRule:
+        """The one for new rows."""
+        return DecisionRule(self.positive, self.threshold)
+
+    @cached_property
+    def _row_thresholds(self) -> np.ndarray | None:
+        """Where a goal is met on the tested rows, each row's threshold is chosen by others."""
+        if (wish := self._wish) is None or not wish.is_goal or self._selection:
+            return None
+        is_case, scores = self.actual == self.positive, self.probabilities[:, self.positive]
+        blocks = self.fold_of_row if self.has_fold_scores else self.units % 10
+        return thresholds.from_other_blocks(wish, is_case, scores, blocks, self.repeat_of_fold[self.fold_of_row])
+
+    def rule_for_fold(self, fold: int) -> DecisionRule:
+        if self._row_thresholds is None or not self.has_fold_scores or fold not in self.folds:
+            return self.rule
+        return DecisionRule(self.positive, float(self._row_thresholds[self.slices[self.folds.index(fold)].start]))
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        rule = self.rule if self._row_thresholds is None else DecisionRule(self.positive, self._row_thresholds)
+        return rule.decide(self.probabilities)
+
+    def confusions(self, blocks: np.ndarray) -> np.ndarray:
+        return metrics.confusion_by_block(self.actual, self.predicted, self.class_count, blocks, int(blocks.max()) + 1)
 
     @cached_property
     def repeat_confusions(self) -> np.ndarray:

@@ -35,7 +35,7 @@ class Scorecard:
             if not self.result.is_running:
                 watch.step(position / len(self.predictions), "Working out the scores")
             _ = predictions.sweep(self.study.of_interest).shown, predictions.threshold, predictions.plain_accuracy
-        _ = self.intervals, self.against_guessing, self.between, self.corrected_score, self.study.data.key
+        _ = self.intervals, self.against_guessing, self.between, self.corrected_score, self.recommended
         return self
 
     @property
@@ -47,11 +47,20 @@ class Scorecard:
     def best(self) -> str | None:
         return self.rivals[0].name if self.rivals else None
 
+    @cached_property
+    def recommended(self) -> str | None:
+        """The default for new rows. A test file only tests, so with one the table's own rows decide."""
+        if self.result.selection is None or not self.rivals:
+            return self.best
+        finished = sorted((rival.name for rival in self.rivals), key=simplicity)
+        ranked = [rival.name for rival in Scorecard(self.result.selection).rivals if rival.name in finished]
+        return (ranked or finished)[0]
+
     @property
     def chosen(self) -> str | None:
         """The classifier for new rows."""
         wanted = self.study.recipe.viewing.chosen
-        return wanted if wanted in self.predictions else self.best
+        return wanted if wanted in self.predictions else self.recommended
 
     @property
     def is_final(self) -> bool:

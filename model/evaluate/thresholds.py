@@ -23,15 +23,13 @@ def meeting(goal: Threshold, is_case: np.ndarray, scores: np.ndarray) -> float:
     return sweep.threshold_at(int(np.argmin(goal.value * (sweep.found[-1] - sweep.found) + sweep.false_alarms)))
 
 
-def from_other_parts(
-    goal: Threshold, is_case: np.ndarray, scores: np.ndarray, parts: np.ndarray, repeats: np.ndarray
+def from_other_blocks(
+    goal: Threshold, is_case: np.ndarray, scores: np.ndarray, blocks: np.ndarray, repeats: np.ndarray
 ) -> np.ndarray:
-    """For each prediction, the threshold that the other parts of its repeat choose."""
-    if not goal.is_goal:
-        return np.full(len(scores), goal.value)
+    """For each prediction, the threshold that the other blocks of its repeat choose."""
     thresholds = np.full(len(scores), 0.5)
-    for part in np.unique(parts):
-        own = parts == part
+    for block in np.unique(blocks):
+        own = blocks == block
         others = ~own & (repeats == repeats[own.argmax()])
         if others.any():
             thresholds[own] = meeting(goal, is_case[others], scores[others])

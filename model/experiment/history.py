@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from model.experiment.result import Result
+from model.experiment.result import Refit, Result
 
 MOST_RUNS = 20
 MOST_BYTES = 1024**3
@@ -18,10 +18,10 @@ class History:
         return self.results[-1] if self.results else None
 
     def with_latest(self, result: Result) -> "History":
-        """It takes the place of any run of the same fits. The oldest runs go when memory would run short."""
+        """Adds a run in the place of any run of the same fits. The oldest runs go when memory would run short."""
         kept, size = [result], 0
         for earlier in reversed(self.results):
-            if not earlier.answers(result.study):
+            if earlier.refit_for(result.study) is not Refit.NOTHING:
                 dataset = earlier.study.dataset
                 size += dataset.values.nbytes + 8 * len(dataset) * dataset.class_count * len(earlier.outcomes)
                 if size < MOST_BYTES and len(kept) < MOST_RUNS:

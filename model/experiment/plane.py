@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from model.data.dataset import Dataset, Feature
+from model.decision import DecisionRule
 from model.experiment.probes import split_rows
 from model.experiment.tasks import SplitData
 from model.learn.classifier import Training
@@ -105,6 +106,6 @@ def regions(
     return fitted, Grid(extent, probabilities.argmax(2).astype(np.int16), probabilities.max(2).astype(np.float32))
 
 
-def right_answers(spec: ModelSpec, plane: Plane, index: int, data: SplitData) -> np.ndarray:
+def right_answers(spec: ModelSpec, plane: Plane, index: int, rule: DecisionRule, data: SplitData) -> np.ndarray:
     fitted = _fit(spec, plane, index, data)[1]
-    return fitted.probabilities.argmax(1) == data.dataset.classes[fitted.rows[fitted.is_test]]
+    return rule.decide(fitted.probabilities) == data.dataset.classes[fitted.rows[fitted.is_test]]

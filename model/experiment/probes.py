@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.experiment.tasks import ALL_ROWS, SplitData
+from model.decision import DecisionRule
+from model.experiment.tasks import ALL_ROWS, Outcome, SplitData, fit_and_test, scored_training_rows
 from model.learn.catalogue import CATALOGUE
 from model.learn.fitting import TrainingSet
 from model.learn.prepare import Term, best_features
@@ -34,19 +35,12 @@ def split_rows(data: SplitData, index: int) -> tuple[np.ndarray, np.ndarray]:
     return train, test[stratified_sample(dataset.classes[test], MOST_TEST_ROWS, index)]
 
 
-def train_and_test_score(
-    spec: ModelSpec, index: int, share: float, metric: str, positive: int | None, data: SplitData
-) -> tuple[int, float, float]:
-    """The rows learned from, and the scores on them and on the test part, with a share of the training part."""
-    dataset, (train, test) = data.dataset, split_rows(data, index)
-    train = train[stratified_sample(dataset.classes[train], max(2, round(share * len(train))), index)]
-    model = data.fit(spec, TrainingSet(dataset, train, data.options))
-    seen = train[stratified_sample(dataset.classes[train], 500, index)]
-    first, second = (
-        METRICS[metric].score(dataset.classes[rows], model.predict(dataset.values[rows]), positive)
-        for rows in (seen, test)
-    )
-    return len(train), first, second
+def refit(spec: ModelSpec, fold: int, share: float, data: SplitData) -> tuple[Outcome, int, np.ndarray]:
+    """Fits to a share of a fold's training rows. Also gives their number, and the classes of those that were scored."""
+    classes, rows = data.dataset.classes, data.train_rows(fold)
+    rows = rows[stratified_sample(classes[rows], max(2, round(share * len(rows))), fold)]
+    training_set = data.training_set(fold) if share == 1 else TrainingSet(data.dataset, rows, data.options)
+    return fit_and_test(spec, training_set, fold, data), len(rows), classes[scored_training_rows(rows)]
 
 
 def _probed_columns(training_set: TrainingSet) -> dict[str, np.ndarray]:
@@ -65,21 +59,21 @@ def _probed_columns(training_set: TrainingSet) -> dict[str, np.ndarray]:
 
 
 def shuffled_losses(
-    spec: ModelSpec, index: int, metric: str, positive: int | None, data: SplitData
+    spec: ModelSpec, index: int, metric: str, rule: DecisionRule, data: SplitData
 ) -> dict[str, list[float]]:
     """For each column, what the score loses when its values are swapped for those of random rows."""
     dataset, (train, test) = data.dataset, split_rows(data, index)
     test = test[stratified_sample(dataset.classes[test], 600, index)]
     training_set, random = TrainingSet(dataset, train, data.options), np.random.default_rng(index)
     model, actual, score = data.fit(spec, training_set), dataset.classes[test], METRICS[metric].score
-    intact = score(actual, model.predict(dataset.values[test]), positive)
+    intact = score(actual, model.predict(dataset.values[test]), rule)
     shuffles = SHUFFLES if rounds(data) == 1 or len(test) < 100 else 2
     values, losses = np.tile(dataset.values[test], (shuffles, 1)), {}
     for name, features in _probed_columns(training_set).items():
         own = values[:, features]
         values[:, features] = dataset.values[np.ix_(random.choice(train, len(values)), features)]
         parts = np.split(model.predict(values), shuffles)
-        losses[name] = [METRICS[metric].direction * (intact - score(actual, each, positive)) for each in parts]
+        losses[name] = [METRICS[metric].direction * (intact - score(actual, each, rule)) for each in parts]
         values[:, features] = own
     return losses
 

@@ -1,19 +1,28 @@
 """Out-of-fold probabilities. Every score, curve and report is a function of these."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cache
 from importlib import metadata
 
 from model import VERSION
 from model.experiment.study import Study
 from model.experiment.tasks import Outcome
-from model.recipe import BASELINE, Recipe
+from model.recipe import BASELINE, ModelSpec
 
 
 @cache
 def installed_versions() -> dict[str, str]:
     libraries = ("scikit-learn", "lightgbm", "numpy", "scipy", "pandas")
     return {"tenfold": VERSION} | {name: metadata.version(name) for name in libraries}
+
+
+class Refit(Enum):
+    """What a result lacks for a study."""
+
+    NOTHING = auto()
+    CLASSIFIERS = auto()
+    EVERYTHING = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +32,8 @@ class Result:
     failures: dict[str, str]
     is_running: bool = False
     versions: dict[str, str] = field(default_factory=installed_versions)
+    # With a test file: the same classifiers within the table, where the winner and a threshold are chosen.
+    selection: "Result | None" = None
 
     def status(self, name: str) -> str:
         if name in self.failures:
@@ -33,7 +44,8 @@ class Result:
 
     @property
     def is_complete(self) -> bool:
-        return all(self.status(name) in ("ok", "failed") for name in self.outcomes)
+        is_fitted = all(self.status(name) in ("ok", "failed") for name in self.outcomes)
+        return is_fitted and (self.selection is None or self.selection.is_complete)
 
     def scored_folds(self, name: str) -> list[int]:
         """A stopped run is scored on the folds that all classifiers finished, so that it stays fair."""
@@ -45,22 +57,38 @@ class Result:
         started = [folds.keys() for other, folds in self.outcomes.items() if folds and other not in self.failures]
         return sorted(set(own).intersection(*started) or own)
 
-    def answers(self, study: Study) -> bool:
-        """Whether running `study` would fit the same models."""
-        return study.data.key == self.study.data.key and study.specs == self.study.specs
-
-    def lacks_only_classifiers(self, study: Study) -> bool:
-        """Whether `study` differs from this finished run in nothing but its classifiers."""
-        return self.is_complete and study.data.key == self.study.data.key and not self.answers(study)
-
-    def is_stopped_addition_to(self, earlier: "Result") -> bool:
-        adds = all(self.study.specs.get(name) == spec for name, spec in earlier.study.specs.items())
-        return adds and earlier.lacks_only_classifiers(self.study) and not (self.is_running or self.is_complete)
-
     @property
     def has_curves(self) -> bool:
         return any(folds for name, folds in self.outcomes.items() if name != BASELINE)
 
-    def viewed_as(self, recipe: Recipe) -> "Result":
-        study = self.study.viewed_as(recipe)
-        return self if study is self.study else replace(self, study=study)
+    def refit_for(self, study: Study) -> Refit:
+        if study.data.key != self.study.data.key:
+            return Refit.EVERYTHING
+        return Refit.NOTHING if study.specs == self.study.specs else Refit.CLASSIFIERS
+
+    def is_stopped_addition_to(self, earlier: "Result") -> bool:
+        keeps_all = all(self.study.specs.get(name) == spec for name, spec in earlier.study.specs.items())
+        adds = keeps_all and earlier.refit_for(self.study) is Refit.CLASSIFIERS
+        return adds and earlier.is_complete and not (self.is_running or self.is_complete)
+
+    def for_study(self, study: Study) -> "Result":
+        """The same fits under a study that needs no others, such as one with another metric or other class names."""
+        if study is self.study:
+            return self
+        selection = self.selection and replace(self.selection, study=replace(study, data=self.selection.study.data))
+        return replace(self, study=study, selection=selection)
+
+    def stopped(self) -> "Result":
+        return replace(self, is_running=False, selection=self.selection and self.selection.stopped())
+
+    def spec_for_fold(self, name: str, fold: int) -> ModelSpec:
+        """With the settings that tuning chose for this fold, so that an analysis need not search again."""
+        spec = self.study.specs[name]
+        if spec.members:
+            return spec.but(members=tuple(self.spec_for_fold(member.name, fold) for member in spec.members))
+        outcome = self.outcomes[name].get(fold)
+        return spec.with_settings(outcome.settings) if outcome and spec.tuned else spec
+
+    def spec_for_split(self, name: str, index: int) -> ModelSpec:
+        """For an analysis's split. Leave-one-out lends other splits, whose test rows its tuning has seen."""
+        return self.study.specs[name] if self.study.folds.scheme == "loo" else self.spec_for_fold(name, index)

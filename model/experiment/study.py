@@ -7,7 +7,7 @@ import numpy as np
 
 from model import splits
 from model.data.cells import Origin
-from model.data.check.classes import is_imbalanced
+from model.data.check.classes import is_imbalanced, with_imbalance
 from model.data.check.finding import Finding
 from model.data.check.review import Review, review
 from model.data.dataset import Dataset
@@ -23,7 +23,7 @@ from model.learn.fitting import Options
 from model.metrics import METRICS, Metric
 from model.recipe import ModelSpec, Recipe
 from model.watch import Watch
-from model.words import listed, quoted
+from model.words import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,25 +52,33 @@ class Draft:
         table = edited_table(source.table, recipe)
         return cls(source, recipe, table, review(table, recipe, watch))
 
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return with_imbalance(self.review.findings, self.review.target, self.recipe)
+
+
+def options_of(recipe: Recipe) -> Options:
+    return Options(recipe.fitting.validation.seed, recipe.fitting.class_weights, recipe.fitting.best_columns)
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
     draft: Draft
     data: SplitData
-    findings: list[Finding]
+    data_findings: list[Finding]  # Those that no choice of viewing changes.
+    is_stored: bool = False  # Its roles, rows and folds come from a project file, not from today's data check.
 
     @classmethod
-    def of(cls, draft: Draft, folds: splits.Folds | None = None) -> "Study":
-        """`folds` are given where they were stored."""
+    def of(cls, draft: Draft) -> "Study":
         recipe, findings = draft.recipe, list(draft.review.findings)
         dataset = build_dataset(draft.table, recipe, draft.review)
         if draft.source.test is not None:
             training_rows = len(dataset)
             dataset = with_test_rows(dataset, draft.table, draft.source.test, recipe, draft.review, findings)
             folds = splits.single_split("test", np.arange(len(dataset)) >= training_rows)
-        elif folds is None and dataset.times is not None:
+        elif dataset.times is not None:
             folds = splits.forward(dataset.times, recipe.fitting.validation)
-        elif folds is None:
+        else:
             folds = splits.split(dataset.classes, dataset.groups, recipe.fitting.validation)
         if folds.scheme == "time" and (group := draft.review.named("group")):
             findings = [found for found in findings if found.kind != "repeated_subjects"]
@@ -81,34 +89,21 @@ class Study:
             findings.insert(0, Finding("repeated_subjects", "warning", group[0], "split by time", message))
         if folds.note:
             findings.insert(0, Finding("validation", "warning", "", "adjusted", folds.note))
-        options = Options(recipe.fitting.validation.seed, recipe.fitting.class_weights, recipe.fitting.best_columns)
-        return cls(draft, SplitData(dataset, folds, options), findings).checked()
+        return cls(draft, SplitData(dataset, folds, options_of(recipe)), findings)
 
-    def checked(self) -> "Study":
-        """Raises for any choice that cannot be followed."""
-        recipe = self.recipe
-        _ = self.specs, self.of_interest, self.metric
-        if recipe.viewing.threshold and self.positive is None:
-            raise InputError(
-                f"A threshold needs two classes, and {quoted(self.target.name)} has {self.dataset.class_count}."
-            )
-        if recipe.viewing.threshold and not (
-            0 <= recipe.viewing.threshold.value <= (1e6 if recipe.viewing.threshold.rule == "cost" else 1)
-        ):
-            raise InputError(
-                f"{recipe.viewing.threshold.value:g} is out of range: a threshold, recall or precision is from 0 to 1."
-            )
-        return self
+    def with_recipe(self, recipe: Recipe) -> "Study":
+        """The same rows and folds under a recipe that leaves them as they are."""
+        if recipe == self.recipe:
+            return self
+        options = options_of(recipe)
+        data = self.data if options == self.data.options else replace(self.data, options=options)
+        return replace(self, draft=replace(self.draft, recipe=recipe), data=data)
 
-    def viewed_as(self, recipe: Recipe) -> "Study":
-        """With the choices of `recipe` that need no new fit."""
-        own = self.recipe.but(metric=recipe.viewing.metric, chosen=recipe.viewing.chosen)
-        if recipe.target == own.target and recipe.viewing.positive in (None, *self.dataset.class_names):
-            own = own.but(
-                positive=recipe.viewing.positive,
-                threshold=recipe.viewing.threshold if self.positive is not None else None,
-            )
-        return self if own == self.recipe else replace(self, draft=replace(self.draft, recipe=own))
+    def on_training_rows(self) -> "Study":
+        """With a test file: a cross-validation of the table alone, in which to choose a classifier and a threshold."""
+        dataset = self.dataset
+        folds = splits.within(self.folds.train(0), dataset.classes, dataset.groups, self.data.options.seed)
+        return replace(self, data=replace(self.data, folds=folds))
 
     @property
     def recipe(self) -> Recipe:
@@ -127,10 +122,24 @@ class Study:
         assert self.draft.review.target is not None
         return self.draft.review.target
 
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return with_imbalance(self.data_findings, self.target, self.recipe)
+
     @property
     def tested_table(self) -> Table:
         """The table that the numbers of tested rows refer to."""
         return self.draft.source.test or self.draft.source.table
+
+    def tested_row(self, number: int) -> int:
+        """The dataset's row for a row's number in the tested table, from 1."""
+        found = np.flatnonzero((self.dataset.rows == number - 1) & (self.folds.assignment[0] >= 0))
+        if not len(found):
+            raise InputError(
+                f"Row {number:,} is not among the rows that are tested, so it has no fair answer to explain. "
+                "Choose another."
+            )
+        return int(found[0])
 
     @cached_property
     def of_interest(self) -> int:
@@ -143,48 +152,11 @@ class Study:
 
     @cached_property
     def metric(self) -> Metric:
+        viewing = self.recipe.viewing
         # Who asks for a recall or a cost has given up accuracy on purpose.
-        has_goal = self.recipe.viewing.threshold is not None and self.recipe.viewing.threshold.is_goal
-        key = self.recipe.viewing.metric or ("auc" if has_goal or is_imbalanced(self.target) else "accuracy")
-        if key not in METRICS:
-            raise InputError(f"There is no metric {key!r}. The metrics are {listed(METRICS, 20)}.")
-        return METRICS[key]
+        has_goal = viewing.threshold is not None and viewing.threshold.is_goal
+        return METRICS[viewing.metric or ("auc" if has_goal or is_imbalanced(self.target) else "accuracy")]
 
     @cached_property
     def specs(self) -> dict[str, ModelSpec]:
         return lineup(self.recipe.fitting)
-
-
-def _without_stale_choices(recipe: Recipe, target: Target | None) -> Recipe:
-    """An edit can remove the class that was looked for, or make a threshold meaningless."""
-    if target is None:
-        return recipe
-    if recipe.viewing.positive not in (None, *target.names):
-        return recipe.but(positive=None, threshold=None)
-    return recipe if len(target.names) == 2 else recipe.but(threshold=None)
-
-
-def _has_same_rows(known: Study, source: Source, recipe: Recipe) -> bool:
-    """Whether the edit touched only choices that leave the data check, the dataset and the folds as they are."""
-    untouched = {
-        "classifiers": recipe.fitting.classifiers,
-        "trials": recipe.fitting.trials,
-        "threshold": recipe.viewing.threshold,
-        "chosen": recipe.viewing.chosen,
-    }
-    return known.draft.source is source and known.recipe.but(**untouched) == recipe
-
-
-def restudied(known: Study | None, source: Source, recipe: Recipe, watch: Watch) -> tuple[Draft, Study | InputError]:
-    """After an edit: the draft, and its study or the reason why there is none. What still holds of `known` is kept."""
-    reusable = known if known and _has_same_rows(known, source, recipe) else None
-    draft = reusable.draft if reusable else Draft.of(source, recipe, watch)
-    draft = replace(draft, recipe=_without_stale_choices(recipe, draft.review.target))
-    try:
-        study = replace(reusable, draft=draft).checked() if reusable else Study.of(draft)
-    except InputError as error:
-        return draft, error.with_traceback(None)
-    # The key is worked out here, off the window's thread.
-    if study.data.key and known and study.data.is_same_as(known.data):
-        study = replace(study, data=known.data)
-    return draft, study

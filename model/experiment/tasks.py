@@ -16,7 +16,7 @@ from model.learn.classifier import Ensemble
 from model.learn.fitting import Model, Options, TrainingSet
 from model.learn.tuning import tune
 from model.recipe import BASELINE, ModelSpec, Settings
-from model.splits import Folds
+from model.splits import SET_ASIDE, Folds
 
 SCORED_TRAINING_ROWS = 200
 ALL_ROWS = -1  # In place of a fold: the final model, for new rows.
@@ -53,13 +53,21 @@ class SplitData:
         return digest.hexdigest()
 
     def is_same_as(self, other: "SplitData") -> bool:
-        own, theirs = self.dataset, other.dataset
-        return self.key == other.key and own.class_names == theirs.class_names and np.array_equal(own.rows, theirs.rows)
+        dataset, other_dataset = self.dataset, other.dataset
+        return (
+            self.key == other.key
+            and dataset.class_names == other_dataset.class_names
+            and np.array_equal(dataset.rows, other_dataset.rows)
+        )
 
     def train_rows(self, fold: int) -> np.ndarray:
         if fold != ALL_ROWS:
             return self.folds.train(fold)
-        return self.folds.train(0) if self.folds.scheme == "test" else np.arange(len(self.dataset))
+        return (
+            self.folds.train(0)
+            if self.folds.scheme == "test"
+            else np.flatnonzero(self.folds.assignment[0] != SET_ASIDE)
+        )
 
     def kept(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
         if slot not in self._kept or self._kept[slot][0] != key:
@@ -88,7 +96,11 @@ def scored_training_rows(rows: np.ndarray) -> np.ndarray:
 
 
 def fit_fold(spec: ModelSpec, fold: int, data: SplitData) -> Outcome:
-    dataset, training_set, classifier = data.dataset, data.training_set(fold), CATALOGUE[spec.key]
+    return fit_and_test(spec, data.training_set(fold), fold, data)
+
+
+def fit_and_test(spec: ModelSpec, training_set: TrainingSet, fold: int, data: SplitData) -> Outcome:
+    dataset, classifier = data.dataset, CATALOGUE[spec.key]
     if classifier.fit:
         # Preparation serves all classifiers, so it counts in the time of none.
         training_set.training(classifier.form)

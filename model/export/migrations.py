@@ -22,7 +22,9 @@ def _manifest_from_1(manifest: Json) -> Json:
 
 
 def _run_from_1(run: Json) -> Json:
-    return run | {"recipe": _in_sections(run["recipe"])}
+    # The finding on uneven classes follows the viewing, so it is no longer stored.
+    findings = [finding for finding in run["findings"] if finding["kind"] != "imbalance"]
+    return run | {"recipe": _in_sections(run["recipe"]), "findings": findings}
 
 
 # Runs migrate one by one, so that a damaged one costs only itself.

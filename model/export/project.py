@@ -2,33 +2,47 @@
 
 import io
 import zipfile
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
-import numpy as np
-import pyarrow as pa
 
 from model.data import limits
 from model.data.cells import Origin
-from model.data.check.finding import Finding
 from model.data.column import Style
+from model.data.fingerprint import fingerprint
 from model.data.kinds import read_column
 from model.data.read import read_bytes
 from model.data.table import Table
-from model.errors import InputError
+from model.errors import ChangedElsewhereError, InputError
 from model.experiment.result import Result
-from model.experiment.study import Draft, Source, Study
-from model.experiment.tasks import Outcome
-from model.export.files import Writer
+from model.experiment.study import Source
+from model.export.files import Writer, remove_leftovers, write_files
 from model.export.migrations import FORMAT, migrated_manifest, migrated_run
-from model.recipe import Frozen, Kind, Recipe, Role, Settings
-from model.splits import Folds, Scheme
+from model.export.stored_runs import StoredRun, get_parquet, load_run, put_parquet, store_run
+from model.recipe import Frozen, Kind, Recipe
 from model.watch import StoppedError, Watch
+from model.words import counted
 
 SUFFIX = ".tenfold"
+
+
+@dataclass(frozen=True)
+class ProjectFile:
+    """A file as it was when it was last read or written here."""
+
+    path: Path
+    fingerprint: str
+
+    @classmethod
+    def at(cls, path: Path) -> "ProjectFile":
+        with path.open("rb") as file:
+            return cls(path, fingerprint(file))
+
+    def has_changed(self) -> bool:
+        return self.path.is_file() and ProjectFile.at(self.path) != self
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +50,22 @@ class Project:
     source: Source
     recipe: Recipe
     results: Sequence[Result] = ()  # Oldest first; the last is the one on show.
+    file: ProjectFile | None = None
+    damage: str = ""  # What could not be read from the file.
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.source, *(result.study.draft.source for result in self.results)]
+
+    @property
+    def origins(self) -> list[Origin]:
+        """Where its tables were read, and where they would be had they moved with the project."""
+        origins = [origin for source in dict.fromkeys(self.sources) for origin in source.origins]
+        if self.file is None:
+            return origins
+        return origins + [
+            origin.but(path=str(self.file.path.parent / origin.name)) for origin in origins if origin.path
+        ]
 
 
 class _StoredTable(Frozen, frozen=True):
@@ -44,57 +74,45 @@ class _StoredTable(Frozen, frozen=True):
     kinds: dict[str, Kind]
 
 
-class _StoredFit(Frozen, frozen=True):
-    fold: int
-    test_rows: int
-    training_rows_scored: int
-    train_accuracy: float
-    train_seconds: float
-    predict_seconds: float
-    note: str
-    settings: Settings
-
-
-class _StoredRun(Frozen, frozen=True):
-    """The data check's decisions are stored too, so that a later check cannot change what a result means."""
-
-    table: int
-    test: int | None
-    recipe: Recipe
-    roles: dict[str, Role]
-    reasons: dict[str, str]
-    findings: list[Finding]
-    class_names: tuple[str, ...]
-    scheme: Scheme
-    folds_per_repeat: int
-    fits: dict[str, list[_StoredFit]]
-    failures: dict[str, str]
-    versions: dict[str, str]
-
-
 class _Manifest(Frozen, frozen=True):
     format: int
     tables: list[_StoredTable]
     test: int | None
     recipe: Recipe
-    runs: list[_StoredRun]
+    runs: list[Any]  # Read one by one, so that a damaged run costs only itself.
+
+
+def save_project(
+    project: Project, path: Path, protected: Collection[Origin], watch: Watch, replacing: ProjectFile | None = None
+) -> ProjectFile:
+    """With `replacing`, it refuses to overwrite what someone else has saved there since."""
+
+    def write(file: BinaryIO) -> None:
+        project_writer(project, watch)(file)
+        if replacing and replacing.has_changed():
+            raise ChangedElsewhereError(
+                f"{path.name} has been changed since it was opened here, perhaps in another window. "
+                "Your work is not saved yet."
+            )
+
+    write_files({path: write}, protected)
+    return ProjectFile.at(path)
 
 
 def project_writer(project: Project, watch: Watch) -> Writer:
-    sources = [project.source, *(result.study.draft.source for result in project.results)]
-    tables = list(dict.fromkeys(table for source in sources for table in (source.table, source.test) if table))
+    tables = list(dict.fromkeys(table for source in project.sources for table in (source.table, source.test) if table))
 
     def write(file: BinaryIO) -> None:
         with zipfile.ZipFile(file, "w") as archive:
             for position, table in enumerate(tables):
-                _put(archive, f"tables/{position}", {column.name: column.cells for column in table.columns})
+                put_parquet(archive, f"tables/{position}", {column.name: column.cells for column in table.columns})
             runs = []
             for position, result in enumerate(project.results):
                 watch.step(position / len(project.results), "Saving")
-                runs.append(_store_run(archive, f"runs/{position}", result, tables))
+                runs.append(store_run(archive, f"runs/{position}", result, tables))
             stored = [
-                _StoredTable(own.origin, own.style, {column.name: column.kind for column in own.columns})
-                for own in tables
+                _StoredTable(table.origin, table.style, {column.name: column.kind for column in table.columns})
+                for table in tables
             ]
             test = tables.index(project.source.test) if project.source.test else None
             manifest = _Manifest(FORMAT, stored, test, project.recipe, runs)
@@ -103,60 +121,12 @@ def project_writer(project: Project, watch: Watch) -> Writer:
     return write
 
 
-def _store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: list[Table]) -> _StoredRun:
-    study, dataset = result.study, result.study.dataset
-    rows = {"row": dataset.rows, "class": dataset.classes} | (
-        {} if dataset.groups is None else {"group": dataset.groups}
-    )
-    _put(archive, f"{folder}/rows", rows | {f"fold_{repeat}": own for repeat, own in enumerate(study.folds.assignment)})
-    fits, blocks = dict[str, list[_StoredFit]](), [np.empty((0, dataset.class_count))]
-    for name, outcomes in result.outcomes.items():
-        fits[name] = []
-        for fold, own in sorted(outcomes.items()):
-            sizes, times = (
-                (len(own.probabilities), len(own.train_probabilities)),
-                (own.train_seconds, own.predict_seconds),
-            )
-            fits[name].append(_StoredFit(fold, *sizes, own.train_accuracy, *times, own.note, own.settings))
-            blocks += [own.probabilities, own.train_probabilities]
-    _put(archive, f"{folder}/probabilities", {str(index): own for index, own in enumerate(np.concatenate(blocks).T)})
-    source, review = study.draft.source, study.draft.review
-    return _StoredRun(
-        tables.index(source.table),
-        tables.index(source.test) if source.test else None,
-        study.recipe,
-        review.roles,
-        review.reasons,
-        study.findings,
-        dataset.class_names,
-        study.folds.scheme,
-        study.folds.per_repeat,
-        fits,
-        result.failures,
-        result.versions,
-    )
-
-
 def open_project(path: Path, watch: Watch | None = None) -> Project:
-    watch = watch or Watch()
-    data = read_bytes(path)
+    data = io.BytesIO(read_bytes(path))
+    remove_leftovers(path.parent)
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            limits.check_size(path.name, sum(member.file_size for member in archive.infolist()))
-            content = msgspec.json.decode(archive.read("project.json"))
-            if content["format"] > FORMAT:
-                raise InputError(
-                    f"{path.name} was saved by a newer version of Tenfold. Install that version to open it."
-                )
-            content["runs"] = [migrated_run(run, content["format"]) for run in content["runs"]]
-            manifest = msgspec.convert(migrated_manifest(content), _Manifest)
-            tables = [_load_table(archive, position, stored, watch) for position, stored in enumerate(manifest.tables)]
-            results = [
-                _load_run(archive, f"runs/{position}", run, tables, watch) for position, run in enumerate(manifest.runs)
-            ]
-            return Project(
-                Source(tables[0], None if manifest.test is None else tables[manifest.test]), manifest.recipe, results
-            )
+        with zipfile.ZipFile(data) as archive:
+            return _load(archive, ProjectFile(path, fingerprint(data)), watch or Watch())
     except (InputError, StoppedError, MemoryError):
         raise
     except Exception as error:
@@ -165,53 +135,43 @@ def open_project(path: Path, watch: Watch | None = None) -> Project:
         ) from error
 
 
+def _load(archive: zipfile.ZipFile, file: ProjectFile, watch: Watch) -> Project:
+    name = file.path.name
+    limits.check_size(name, sum(member.file_size for member in archive.infolist()))
+    content = msgspec.json.decode(archive.read("project.json"))
+    if content["format"] > FORMAT:
+        raise InputError(f"{name} was saved by a newer version of Tenfold. Install that version to open it.")
+    manifest = msgspec.convert(migrated_manifest(content), _Manifest)
+    tables: dict[int, Table] = {}
+    sources: dict[tuple[int, int | None], Source] = {}
+
+    def source_of(table: int, test: int | None) -> Source:
+        for position in {table, test} - {None, *tables}:
+            assert position is not None
+            tables[position] = _load_table(archive, position, manifest.tables[position], watch)
+        return sources.setdefault((table, test), Source(tables[table], None if test is None else tables[test]))
+
+    source, results = source_of(0, manifest.test), []
+    for position, stored in enumerate(manifest.runs):
+        try:
+            run = msgspec.convert(migrated_run(stored, manifest.format), StoredRun)
+            results.append(load_run(archive, f"runs/{position}", run, source_of(run.table, run.test)))
+        except (StoppedError, MemoryError):
+            raise
+        except Exception:
+            continue
+    damage = ""
+    if lost := len(manifest.runs) - len(results):
+        damage = (
+            f"{name} is partly damaged: {lost:,} of its {counted(len(manifest.runs), 'run')} could not be read. "
+            "The table, your choices and any other runs are whole."
+        )
+    return Project(source, manifest.recipe, results, file, damage)
+
+
 def _load_table(archive: zipfile.ZipFile, position: int, stored: _StoredTable, watch: Watch) -> Table:
-    cells, columns = _get(archive, f"tables/{position}"), list[Any]()
+    cells, columns = get_parquet(archive, f"tables/{position}"), list[Any]()
     for (name, kind), texts in zip(stored.kinds.items(), cells.columns, strict=True):
         watch.step(len(columns) / len(stored.kinds), "Opening the project")
         columns.append(read_column(name, texts, stored.style, None if kind == "empty" else kind))
     return Table(stored.origin, stored.style, tuple(columns))
-
-
-def _load_run(archive: zipfile.ZipFile, folder: str, run: _StoredRun, tables: list[Table], watch: Watch) -> Result:
-    rows = _get(archive, f"{folder}/rows")
-    draft = Draft.of(Source(tables[run.table], None if run.test is None else tables[run.test]), run.recipe, watch)
-    assert draft.review.target is not None
-    groups = rows["group"].to_numpy()[: len(draft.review.target.rows)] if "group" in rows.column_names else None
-    draft = replace(draft, review=replace(draft.review, roles=run.roles, reasons=run.reasons, groups=groups))
-    assignment = np.array([rows[name].to_numpy() for name in rows.column_names if name.startswith("fold_")])
-    study = replace(Study.of(draft, Folds(run.scheme, assignment, run.folds_per_repeat)), findings=run.findings)
-    dataset = study.dataset
-    if dataset.class_names != run.class_names or not np.array_equal(
-        [dataset.rows, dataset.classes], [rows["row"], rows["class"]]
-    ):
-        raise ValueError("the results do not belong to the table")
-    probabilities = np.column_stack([column.to_numpy() for column in _get(archive, f"{folder}/probabilities").columns])
-    outcomes, start = dict[str, dict[int, Outcome]](), 0
-    for name, fits in run.fits.items():
-        outcomes[name] = {}
-        for fit in fits:
-            middle = start + fit.test_rows
-            tested, trained = (
-                probabilities[start:middle],
-                probabilities[middle : (start := middle + fit.training_rows_scored)],
-            )
-            if len(tested) != len(study.folds.test(fit.fold)):
-                raise ValueError("the probabilities do not belong to the folds")
-            times = fit.train_seconds, fit.predict_seconds
-            outcomes[name][fit.fold] = Outcome(tested, trained, fit.train_accuracy, *times, fit.note, fit.settings)
-    return Result(study, outcomes, run.failures, versions=run.versions)
-
-
-def _put(archive: zipfile.ZipFile, name: str, columns: dict[str, Any]) -> None:
-    import pyarrow.parquet
-
-    buffer = pa.BufferOutputStream()
-    pyarrow.parquet.write_table(pa.table(columns), buffer, compression="zstd", write_statistics=False)
-    archive.writestr(f"{name}.parquet", memoryview(buffer.getvalue()))
-
-
-def _get(archive: zipfile.ZipFile, name: str) -> pa.Table:
-    import pyarrow.parquet
-
-    return pyarrow.parquet.ParquetFile(pa.BufferReader(archive.read(f"{name}.parquet"))).read()

@@ -90,14 +90,14 @@ calibration_table = _curves(
 )
 
 
-def for_each_classifier(table: Callable[[Predictions], pd.DataFrame]) -> Callable[[Scorecard], Frames]:
-    def report(card: Scorecard) -> Iterator[pd.DataFrame]:
-        for name, predictions in card.predictions.items():
-            frame = table(predictions)
-            frame.insert(0, "classifier", name)
-            yield frame
+def about(name: str, frame: pd.DataFrame) -> pd.DataFrame:
+    """Puts the classifier's name first in every line."""
+    frame.insert(0, "classifier", name)
+    return frame
 
-    return report
+
+def for_each_classifier(table: Callable[[Predictions], pd.DataFrame]) -> Callable[[Scorecard], Frames]:
+    return lambda card: (about(name, table(predictions)) for name, predictions in card.predictions.items())
 
 
 def _tested(study: Study, rows: np.ndarray, folds: np.ndarray) -> dict[str, object]:
@@ -162,6 +162,7 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
         if recipe.viewing.threshold:
             values["threshold_rule"] = recipe.viewing.threshold.rule
             values |= {f"{name}.threshold": own.threshold for name, own in card.predictions.items()}
+        values["classifier_for_new_rows"] = card.chosen or ""
         for name, spec in study.specs.items():
             own = CATALOGUE[spec.key].complete(spec.settings)
             values |= {
@@ -188,25 +189,28 @@ def tuning(card: Scorecard) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["classifier", "repeat", "fold", "setting", "value"])
 
 
+# Long ones are worked out only while they are written.
+STANDARD_REPORTS: dict[str, Callable[[Scorecard], Frames]] = {
+    "summary": summary,
+    "per_class": for_each_classifier(class_table),
+    "per_fold": for_each_classifier(fold_table),
+    "confusion": for_each_classifier(confusion_table),
+    "comparisons": tables.comparisons,
+    "predictions": predictions,
+    "folds": folds,
+    "roc": for_each_classifier(roc_table),
+    "columns": lambda card: columns(card.study.draft),
+    "findings": lambda card: findings(card.study.findings),
+    "settings": lambda card: settings(card.study.draft, card),
+}
+
+
 def standard_reports(card: Scorecard) -> dict[str, Frames]:
-    """Long ones are worked out only while they are written."""
-    reports: dict[str, Frames] = {
-        "summary": summary(card),
-        "per_class": for_each_classifier(class_table)(card),
-        "per_fold": for_each_classifier(fold_table)(card),
-        "confusion": for_each_classifier(confusion_table)(card),
-        "comparisons": tables.comparisons(card),
-        "predictions": predictions(card),
-        "folds": folds(card),
-        "roc": for_each_classifier(roc_table)(card),
-        "columns": columns(card.study.draft),
-        "findings": findings(card.study.findings),
-        "settings": settings(card.study.draft, card),
-    }
+    reports = {name: report(card) for name, report in STANDARD_REPORTS.items()}
     if any(spec.trials for spec in card.study.specs.values()):
         reports["tuning"] = tuning(card)
     return reports
 
 
 def inspection_reports(draft: Draft) -> dict[str, Frames]:
-    return {"columns": columns(draft), "findings": findings(draft.review.findings), "settings": settings(draft)}
+    return {"columns": columns(draft), "findings": findings(draft.findings), "settings": settings(draft)}

@@ -43,18 +43,18 @@ def in_window(stage, folder):
     dialogs.folder_to_fill = lambda *_: folder
     steps = {"open": partial(window.storage.open, folder / "table.csv")}
     for position, name in enumerate(("column summary", "correlations", "scatter plot"), 1):
-        steps[name] = lambda position=position: window.page("Data").tabs.setCurrentIndex(position)
+        steps[name] = lambda position=position: window.page("data").tabs.setCurrentIndex(position)
     steps |= {"compare": window.compare, "change the metric": partial(document.change, metric="auc")}
     steps |= {"focus on boosting": partial(document.set_focus, "boosting")}
-    steps |= {name: partial(window.go_to, name) for name in ("Folds", *VIEWS, "Predict")}
-    steps |= {"classify the table": lambda: window.page("Predict").open(folder / "table.csv")}
+    steps |= {name: partial(window.go_to, name) for name in ("folds", *VIEWS, "predict")}
+    steps |= {"classify the table": lambda: window.page("predict").open(folder / "table.csv")}
     reports = window.reports
     steps |= {"export CSV": reports.folder, "export XLSX": reports.workbook, "export PDF": reports.pdf}
     steps |= {"save": window.storage.save, "reopen": partial(window.storage.open, folder / "table.tenfold")}
     for name, step in steps.items():
         yield name, stage.run(step)
     stage.run(partial(window.storage.replace, None, None))
-    window.page("Data").tabs.setCurrentIndex(0)
+    window.page("data").tabs.setCurrentIndex(0)
 
 
 def main():

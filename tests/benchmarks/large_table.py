@@ -37,7 +37,7 @@ def measure(stage, name, path):
         f"{name} ({size:.0f} MB): on screen in {opened.seconds:.2f} s, {opened.seconds / pandas:.2f}x pandas' "
         f"{pandas:.2f} s; peak {(opened.peak - idle) / size:.1f}x the file; checked {checked.seconds:.2f} s later"
     )
-    panel = window.page("Data").table
+    panel = window.page("data").table
     down, across = panel.view.verticalScrollBar(), panel.view.horizontalScrollBar()
     actions = {
         "scroll down": lambda: down.setValue(down.maximum() // 2),

@@ -41,7 +41,7 @@ def first_curve_stop_and_boundary(stage, path):
     window, document = stage.window, stage.document
     mixed(5_000, numbers=12, categories=4).to_csv(path, index=False)
     stage.run(lambda: window.storage.open(path))
-    first = stage.run(window.compare, lambda: window.page("Compare").roc.figure.plot.chart is not None)
+    first = stage.run(window.compare, lambda: window.page("compare").roc.figure.plot.chart is not None)
     stage.run(lambda: None, lambda: len(document.card.result.outcomes["svm"]) > 1)
     stopped = stage.run(document.stop, lambda: not document.card.result.is_running)
     print(
@@ -50,9 +50,9 @@ def first_curve_stop_and_boundary(stage, path):
     )
     stage.run(document.compare)
     document.set_focus("knn")
-    stage.run(lambda: window.go_to("Boundary"))
+    stage.run(lambda: window.go_to("boundary"))
     stage.settle()
-    view, times = window.page("Explore").view("Boundary"), []
+    view, times = window.page("explore").view("boundary"), []
     for k in (3, 7, 15, 31, 9):
         change = stage.run(
             lambda k=k: view.form.fields["k"].setValue(k),
@@ -81,8 +81,8 @@ def dragging(stage):
 
     result = Result(study, {name: {fold: outcome(fold) for fold in range(10)} for name in study.specs}, {})
     stage.run(lambda: stage.window.storage.replace(Project(study.draft.source, study.recipe, [result]), None))
-    stage.run(lambda: stage.window.go_to("ROC curve"))
-    plot, frames = stage.window.page("Explore").view("ROC curve").plot, []
+    stage.run(lambda: stage.window.go_to("roc"))
+    plot, frames = stage.window.page("explore").view("roc").plot, []
     drag(plot, [(0.2, 0.8)])
     for x in np.linspace(0.01, 0.99, 200):
         started = time.perf_counter()

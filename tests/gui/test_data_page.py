@@ -14,7 +14,7 @@ def page(user):
     frame = mixed(80)
     frame.insert(0, "id", range(80))
     user.open(frame)
-    return user.window.page("Data")
+    return user.window.page("data")
 
 
 def click_heading(page, position):

@@ -84,7 +84,7 @@ def assert_nothing_is_stale(window):
             assert not isinstance(panel, ComputedPanel) or panel.has_content or panel.message.text() != "Working…", (
                 panel
             )
-    page = window.page("Compare")
+    page = window.page("compare")
     if card and page.isVisible():
         assert page.verdict.text.text() == verdict(card)
         assert page.leaderboard.view.grid.card is card or not page.leaderboard.isVisible()
@@ -107,6 +107,8 @@ def test_a_thousand_random_actions_raise_nothing_and_leave_no_view_stale(user, m
     user.wait()
     during_runs = with_results = 0
     for step in range(1_000):
+        if step % 20 == 0:
+            user.document.pool.hold(after=draw.choice([0, 3, 12, 1_000]))
         during_runs += user.document.is_running
         with_results += user.document.card is not None
         act_at_random(user.window, user.dialog, draw)
@@ -114,6 +116,7 @@ def test_a_thousand_random_actions_raise_nothing_and_leave_no_view_stale(user, m
             helper.hide()
         user.qtbot.wait(draw.choice([1, 1, 20]))
         if step % 20 == 19:
+            user.document.pool.release()
             user.wait()
             user.qtbot.wait(10)
             user.wait()
@@ -130,8 +133,7 @@ def test_200_rounds_of_open_run_stop_and_close_do_not_grow_memory(user):
         user.window.storage.open(user.folder / "t.csv")
         user.wait()
         document.change(classifiers=document.recipe.fitting.classifiers[2:3], validation=Validation(folds=20))
-        user.click("Compare", wait=False)
-        user.qtbot.waitUntil(lambda: document.card is not None, timeout=60_000)
+        user.start_held_comparison(fits=4)
         document.jobs.stop()
         user.wait()
         user.press("Ctrl+W")

@@ -24,7 +24,7 @@ def hostile():
 
 def test_dragging_the_threshold_moves_the_counts_at_once_and_the_reports_follow(user):
     user.compare(patients(300), ["logistic"])
-    view, own = user.view("ROC curve"), user.document.card.rivals[0]
+    view, own = user.view("roc"), user.document.card.rivals[0]
     is_case, scores = own.actual == own.positive, own.probabilities[:, own.positive]
     drag(view.plot, [(0.2, 0.8), (0.5, 0.95)])
     while_dragging = view.threshold.matrix.chart.texts, view.threshold.scores["recall"].text()
@@ -44,7 +44,7 @@ def test_dragging_the_threshold_moves_the_counts_at_once_and_the_reports_follow(
 
 def test_asking_for_a_recall_gives_about_that_recall(user):
     user.compare(patients(400), ["logistic"])
-    panel = user.view("Precision and recall").threshold
+    panel = user.view("precision_recall").threshold
     user.pick(panel.rule, "Find a share of the cases")
     user.type(panel.share, "95")
     assert float(panel.scores["recall"].text()[:-1]) == pytest.approx(95, abs=2)
@@ -54,12 +54,12 @@ def test_a_confusion_cell_selects_its_rows_everywhere_and_they_export(user):
     frame = mixed(200)
     frame.loc[:4, "outcome"] = None
     user.compare(frame, ["knn"])
-    plot, own = user.view("Confusion").figure.plot, user.document.card.rivals[0]
+    plot, own = user.view("confusion").figure.plot, user.document.card.rivals[0]
     QTest.mouseClick(plot.viewport(), LEFT, pos=plot.mapFromScene(plot.cell_area(1, 0).center()))
     expected = sorted(own.rows[(own.actual == 1) & (own.probabilities[:, 0] > 0.5)] + 5)
     assert plot.chart.texts[1][0] == str(len(expected))
-    assert np.flatnonzero(user.page("Data").table.view.grid.marked_rows).tolist() == expected
-    assert len(user.view("Boundary").plots[0].marks.data) == frame.loc[expected, "n1"].notna().sum()
+    assert np.flatnonzero(user.page("data").table.view.grid.marked_rows).tolist() == expected
+    assert len(user.view("boundary").plots[0].marks.data) == frame.loc[expected, "n1"].notna().sum()
     user.click("Export rows", user.folder / "rows.csv")
     exported = pd.read_csv(user.folder / "rows.csv")
     assert (exported["row"] - 1).tolist() == expected
@@ -68,7 +68,7 @@ def test_a_confusion_cell_selects_its_rows_everywhere_and_they_export(user):
 
 def test_clicking_a_fold_lists_its_rows(user):
     user.open(mixed(100))
-    plot = user.page("Folds").plot
+    plot = user.page("folds").plot
     QTest.mouseClick(plot.viewport(), LEFT, pos=pixel(plot, 50, 3))
     assert user.window.selection.rows.grid.order.tolist() == user.document.study.folds.test(3).tolist()
 
@@ -84,7 +84,7 @@ def hovered(user, view, place):
 @pytest.mark.parametrize("k", [3, 5])
 def test_hovering_shows_the_k_neighbours_and_their_vote(user, k):
     user.compare(patients(150, columns=2), ["knn"])
-    view = user.view("Boundary")
+    view = user.view("boundary")
     user.type(view.form.fields["k"], str(k))
     place, train = hovered(user, view, (0.55, 0.4))
     values, scaler = train[["m0", "m1"]].to_numpy(), preprocessing.StandardScaler()
@@ -101,8 +101,8 @@ def test_hovering_shows_the_k_neighbours_and_their_vote(user, k):
 
 def test_hovering_shows_a_linear_models_scores_and_zooming_redraws(user):
     user.compare(patients(150, columns=2), ["logistic", "tree"])
-    view = user.view("Boundary")
-    user.pick(user.window.page("Explore").classifier, "Logistic regression")
+    view = user.view("boundary")
+    user.pick(user.window.page("explore").classifier, "Logistic regression")
     user.pick(view.beside, "Decision tree")
     place, train = hovered(user, view, (1.5, 1.0))
     model = pipeline.make_pipeline(preprocessing.StandardScaler(), linear_model.LogisticRegression())
@@ -141,10 +141,10 @@ def test_every_view_shows_and_saves_as_png_svg_and_csv(user):
 
 def test_a_view_that_does_not_apply_says_why(user):
     user.open(mixed()[["c0", "outcome"]])
-    assert "Press Compare" in user.view("Boundary").message.text()
+    assert "Press Compare" in user.view("boundary").message.text()
     user.compare(mixed()[["c0", "outcome"]], ["knn"])
-    assert "two columns" in user.view("Boundary").message.text()
-    assert "no weights" in user.view("Weights").message.text()
+    assert "two columns" in user.view("boundary").message.text()
+    assert "no weights" in user.view("weights").message.text()
 
 
 def test_html_and_pdf_reports_hold_the_verdict_and_plots(user):

@@ -1,6 +1,10 @@
+import sys
+import threading
+
 import pytest
 
-from gui import dialogs
+from gui import dialogs, storage
+from model.export.project import open_project
 from tests.tables import mixed
 
 
@@ -16,7 +20,7 @@ def test_a_project_reopens_with_its_results_and_no_refit_when_the_source_has_gon
     monkeypatch.setattr(pool, "run", lambda *_, **__: pytest.fail("something was refitted"))
     second = new_user()
     second.click("work.tenfold")
-    assert second.window.page("Compare").verdict.text.text() == verdict
+    assert second.window.page("compare").verdict.text.text() == verdict
     assert not second.document.is_outdated
     assert not second.window.isWindowModified()
 
@@ -46,10 +50,10 @@ def test_work_is_recovered_after_a_crash_but_not_from_a_running_program(new_user
     first.compare(mixed())
     scores, recovery = first.document.card.rivals[0].scores, first.window.recovery
     first.qtbot.waitUntil(
-        lambda: recovery._copied_revision == first.document.revision and recovery.path.exists(), timeout=20_000
+        lambda: recovery._copied_revision == first.document.session.revision and recovery.path.exists(), timeout=20_000
     )
     first.wait()
-    assert not new_user().window.banner.isVisible()
+    assert not new_user().window.recovery.offer.isVisible()
 
     # A crash leaves the copy, and frees its lock.
     recovery._lock.unlock()
@@ -59,3 +63,98 @@ def test_work_is_recovered_after_a_crash_but_not_from_a_running_program(new_user
     assert second.window.isWindowModified()
     second.window.close()
     assert not list(recovery.path.parent.glob("*.tenfold"))
+
+
+def runs_in(path):
+    return len(open_project(path).results)
+
+
+def test_reopening_the_open_project_after_saving_it_shows_what_was_saved(user, monkeypatch):
+    user.open(mixed(80))
+    user.press("Ctrl+S", user.folder / "work.tenfold")
+    user.click("Compare")
+    monkeypatch.setattr(dialogs, "about_unsaved", lambda *_: "save")
+    user.press("Ctrl+O", user.folder / "work.tenfold")
+    assert user.document.card.is_final
+    user.press("Ctrl+S")
+    assert runs_in(user.folder / "work.tenfold") == 1
+
+
+def test_a_second_window_cannot_overwrite_a_project_unasked(new_user):
+    first = new_user()
+    first.open(mixed(80))
+    first.press("Ctrl+S", path := first.folder / "work.tenfold")
+    second = new_user()
+    second.click("work.tenfold")
+    first.click("Compare")
+    first.press("Ctrl+S")
+    second.document.change(metric="f1")
+    second.press("Ctrl+S")
+    assert "another window" in second.window.banner.text.text()
+    assert second.window.isWindowModified()
+    assert runs_in(path) == 1
+    second.click("Replace the other version")
+    assert open_project(path).recipe.viewing.metric == "f1"
+
+
+def test_a_running_comparison_is_unsaved_work_and_its_finished_folds_are_saved(user, monkeypatch):
+    user.open(mixed(80))
+    user.start_held_comparison(fits=16)
+    assert user.window.isWindowModified()
+    monkeypatch.setattr(dialogs, "about_unsaved", lambda *_: "save")
+    user.answers = [user.folder / "work.tenfold"]
+    user.window.close()
+    user.qtbot.waitUntil(lambda: not user.window.isVisible())
+    (stopped,) = open_project(user.folder / "work.tenfold").results
+    assert stopped.scored_folds("forest") == [0, 1]
+
+
+def test_a_save_during_a_save_follows_it(user, monkeypatch):
+    user.open(mixed(80))
+    gate, save = threading.Event(), storage.save_project
+    monkeypatch.setattr(storage, "save_project", lambda *given, **named: gate.wait(30) and save(*given, **named))
+    user.answers = [user.folder / "work.tenfold"]
+    user.window.storage.save()
+    user.document.change(metric="f1")
+    user.window.storage.save()
+    gate.set()
+    user.wait()
+    assert open_project(user.folder / "work.tenfold").recipe.viewing.metric == "f1"
+    assert not user.window.isWindowModified()
+
+
+def test_a_pdf_is_finished_though_the_user_quits_at_once(user):
+    user.compare(mixed(80), ["tree"])
+    user.answers = [user.folder / "report.pdf"]
+    user.window.reports.pdf()
+    user.window.close()
+    user.qtbot.waitUntil(lambda: not user.window.isVisible(), timeout=60_000)
+    assert (user.folder / "report.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_copy_for_recovery_is_private_and_its_offer_outlasts_opening_a_file(new_user):
+    first = new_user()
+    first.compare(mixed(60), ["tree"])
+    recovery = first.window.recovery
+    first.qtbot.waitUntil(recovery.path.exists, timeout=20_000)
+    first.wait()
+    assert sys.platform == "win32" or not (recovery.path.stat().st_mode | recovery.path.parent.stat().st_mode) & 0o077
+    recovery._lock.unlock()
+    second = new_user()
+    second.open(mixed(30), "other.csv")
+    second.click("Recover it")
+    assert len(second.document.table) == 60
+
+
+def test_no_grid_saves_over_a_file_that_was_read_even_after_it_has_moved(user):
+    user.compare(mixed(60), ["tree"])
+    mixed(9, seed=1).to_csv(user.folder / "new.csv", index=False)
+    page = user.page("predict")
+    user.click("Open new rows", user.folder / "new.csv")
+    (user.folder / "table.csv").rename(user.folder / "moved.csv")
+    for name in ("new.csv", "moved.csv"):
+        before, user.answers = (user.folder / name).read_bytes(), [user.folder / name]
+        page.rows.save()
+        user.wait()
+        assert f"{name} is the file that the data came from" in user.window.banner.text.text()
+        assert (user.folder / name).read_bytes() == before

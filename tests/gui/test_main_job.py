@@ -18,13 +18,13 @@ def untimed(path):
 
 
 def test_open_compare_and_export_give_the_command_lines_files(user):
-    user.open(mixed(600))
-    user.click("Compare", wait=False)
+    user.open(mixed(200))
+    user.start_held_comparison(fits=8)
     assert user.actions == 3
-    page = user.window.page("Compare")
+    page = user.window.page("compare")
     user.qtbot.waitUntil(lambda: page.roc.figure.plot.chart is not None, timeout=60_000)
     assert user.document.card.result.is_running
-    assert user.window.progress.stop.isVisible()
+    user.document.pool.release()
     user.wait()
     assert "better than guessing" in page.verdict.text.text()
     assert page.leaderboard.view.grid.rowCount() == 8
@@ -41,15 +41,13 @@ def test_open_compare_and_export_give_the_command_lines_files(user):
 
 
 def test_stop_keeps_the_finished_folds_and_compare_goes_on_from_them(user):
-    user.open(patients(2_500))
-    user.click("Compare", wait=False)
-    user.qtbot.waitUntil(
-        lambda: bool(user.document.card and user.document.card.result.outcomes["forest"]), timeout=60_000
-    )
+    user.open(patients(100))
+    user.start_held_comparison(fits=16)
     user.click("Stop")
     stopped = user.document.card.result
     assert stopped.status("forest") == "stopped"
-    assert "stopped" in user.window.page("Compare").verdict.text.text()
+    assert "stopped" in user.window.page("compare").verdict.text.text()
+    user.document.pool.release()
     user.click("Compare")
     assert user.document.card.is_final
     assert user.document.card.result.outcomes["forest"][0] is stopped.outcomes["forest"][0]
@@ -57,9 +55,8 @@ def test_stop_keeps_the_finished_folds_and_compare_goes_on_from_them(user):
 
 def test_closing_in_mid_run_leaves_no_process(new_user):
     user = new_user(own_workers=True)
-    user.open(patients(5_000))
-    user.click("Compare", wait=False)
-    user.qtbot.waitUntil(lambda: user.document.card is not None, timeout=60_000)
+    user.open(patients(100))
+    user.start_held_comparison(fits=8)
     workers = user.document.pool.process_ids
     assert workers
     user.window.close()
@@ -70,7 +67,7 @@ def test_from_launch_to_a_file_of_predictions_takes_at_most_nine_actions(user):
     mixed(20, seed=1).drop(columns="outcome").to_csv(user.folder / "new.csv", index=False)
     user.open(mixed(100))
     user.click("Compare")
-    user.page("Predict")
+    user.page("predict")
     user.click("Open new rows", user.folder / "new.csv")
     user.click("Save predictions", user.folder / "answers.csv")
     assert user.actions <= 9
@@ -144,7 +141,7 @@ def test_changing_one_classifier_reruns_only_that_one(user):
 def test_metric_and_class_change_the_scores_without_a_fit(user):
     page = user.compare(mixed())
     before = user.document.card
-    user.pick(page.leaderboard.ranking, "Recall")
+    user.pick(page.leaderboard.ranking.picker, "Recall")
     user.pick(user.window.question.positive, "no")
     card = user.document.card
     assert card.result.outcomes is before.result.outcomes
@@ -168,7 +165,7 @@ def test_tuning_shows_an_estimate_then_twins_and_history_restores_the_earlier_ru
 
 def test_classifiers_can_be_ticked_after_a_project_opens_over_the_compare_page(user):
     page = user.compare(mixed(60), ["tree"])
-    user.document.load(user.document.as_project())
+    user.document.load(user.document.session.as_project())
     user.click(page.classifiers.boxes["lda"])
     assert "lda" in user.document.card.names
 
@@ -196,7 +193,7 @@ def test_the_leaderboard_copies_to_a_spreadsheet(user):
 
 def test_one_case_can_be_typed_and_rows_can_be_pasted(user):
     user.compare(patients(200, 3), ["logistic"])
-    page = user.page("Predict")
+    page = user.page("predict")
     user.click("Type one case")
     fields = {field.accessibleName(): field for field in user.dialog.findChildren(QLineEdit)}
     user.type(fields["m0"], "lots")
@@ -212,7 +209,7 @@ def test_one_case_can_be_typed_and_rows_can_be_pasted(user):
 
 def test_the_tables_own_rows_are_ranked_by_their_tested_probabilities(user):
     user.compare(mixed(), ["tree"])
-    page = user.page("Predict")
+    page = user.page("predict")
     user.click("Open new rows", user.folder / "table.csv")
     assert "learned from 300 of these very rows" in page.remarks.text()
     user.click("Rank this table's rows")
@@ -222,11 +219,10 @@ def test_the_tables_own_rows_are_ranked_by_their_tested_probabilities(user):
 
 
 def test_stopping_a_tuning_run_keeps_the_verdict_that_stood(user):
-    page = user.compare(mixed(), ["forest"])
+    page = user.compare(mixed(), ["knn"])
     verdict = page.verdict.text.text()
     user.click("Tune")
-    user.click("Tune", wait=False)
-    user.qtbot.waitUntil(user.window.progress.stop.isVisible)
+    user.start_held_comparison(fits=1, button="Tune")
     user.click("Stop")
     assert page.verdict.text.text() == verdict
     assert not user.document.is_outdated

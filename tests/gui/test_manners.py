@@ -19,7 +19,7 @@ from tests.tables import mixed
 def tour(user):
     """Builds every page, view and dialog, and stops at each."""
     user.compare(mixed(100))
-    user.window.page("Predict").open(user.folder / "table.csv")
+    user.window.page("predict").open(user.folder / "table.csv")
     for name in PAGES:
         page = user.page(name)
         for position in range(page.tabs.count() if hasattr(page, "tabs") else 1)[::-1]:
@@ -31,11 +31,11 @@ def tour(user):
         user.view(name)
         yield
     for page, button in (
-        ("Data", "Reading options"),
-        ("Data", "Edit"),
-        ("Compare", "Tune"),
-        ("Compare", "Settings of Support vector machine"),
-        ("Predict", "Type one case"),
+        ("data", "Reading options"),
+        ("data", "Edit"),
+        ("compare", "Tune"),
+        ("compare", "Settings of Support vector machine"),
+        ("predict", "Type one case"),
     ):
         user.page(page)
         user.click(button)
@@ -80,7 +80,7 @@ def test_each_sample_can_be_walked_through_and_shows_what_it_teaches(user, key):
         user.click("Next" if number else "Guide me")
         assert step["text"] in user.window.guide.text.text()
         if step["place"] in VIEWS:
-            assert user.window.page("Explore").view(step["place"]).has_content
+            assert user.window.page("explore").view(step["place"]).has_content
     card = user.document.card
     assert bool(card.beats_guessing) == (key not in ("noise", "rare"))
     if key == "rare":

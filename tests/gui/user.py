@@ -95,7 +95,7 @@ class User:
         return self.window.page(name)
 
     def view(self, name):
-        page = self.page("Explore")
+        page = self.page("explore")
         self._click_item(page.list, list(VIEWS).index(name))
         return page.view(name)
 
@@ -106,6 +106,20 @@ class User:
         else:
             self.press("Ctrl+O", self.folder / name)
 
+    def start_held_comparison(self, fits, button="Compare"):
+        """Returns once that many models have been fitted and shown. The run then waits for `pool.release` or Stop."""
+        before = self.document.card
+        reused = sum(map(len, before.result.outcomes.values())) if before else 0
+
+        def is_shown():
+            card = self.document.card
+            return card is not before and sum(map(len, card.result.outcomes.values())) == reused + fits
+
+        self.document.pool.hold(after=fits)
+        self.click(button, wait=False)
+        self.qtbot.waitUntil(is_shown, timeout=60_000)
+        self.qtbot.waitUntil(self.window.progress.stop.isVisible)
+
     def compare(self, frame, keys=("logistic", "knn", "tree")):
         """With fewer classifiers than the standard ones, to be quick."""
         self.open(frame)
@@ -113,7 +127,7 @@ class User:
             classifiers=tuple(own for own in self.document.recipe.fitting.classifiers if own.key in keys)
         )
         self.click("Compare")
-        return self.window.page("Compare")
+        return self.window.page("compare")
 
 
 def pixel(plot, x, y):

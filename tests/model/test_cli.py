@@ -1,4 +1,3 @@
-import contextlib
 import subprocess
 import sys
 
@@ -7,16 +6,7 @@ import pytest
 from sklearn import metrics
 
 from model import cli
-from tests.tables import ROOT, mixed
-
-
-@pytest.fixture
-def tenfold(tmp_path, pool, monkeypatch):
-    """The command line in this process, in a folder that holds `t.csv`."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "Pool", lambda jobs: contextlib.nullcontext(pool))
-    mixed(120).to_csv("t.csv", index=False)
-    return lambda line: cli.main(line.split())
+from tests.tables import ROOT
 
 
 def untimed(path):

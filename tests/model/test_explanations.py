@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as formulas
 
+from model.decision import DecisionRule
 from model.errors import InputError
 from model.evaluate import boundary, explain, overfitting, tree
 from model.evaluate.scorecard import Scorecard
@@ -19,7 +20,7 @@ def result(pool):
 
 
 def test_importance_ranks_the_true_columns_first_and_gives_noise_about_zero(result, pool):
-    found = explain.importance(result, "boosting", pool, Watch()).set_index("column")["importance"]
+    found = explain.importance(Scorecard(result), "boosting", pool, Watch()).set_index("column")["importance"]
     assert set(found.index[:4]) == {"n0", "n1", "n2", "c0"}
     assert found[["n3", "c1"]].abs().max() < 0.015 < found.iloc[3]
 
@@ -59,7 +60,7 @@ def test_a_rows_reasons_start_from_its_tested_probability_and_name_its_extreme_v
     own = Scorecard(result).predictions["logistic"]
     values = result.study.dataset.values
     row = int(np.nanargmax(values[:, 0] - 3 * np.abs(values[:, 1] - 50)))
-    found = explain.reasons(result, "logistic", row, pool, Watch())
+    found = explain.reasons(Scorecard(result), "logistic", row, pool, Watch())
     assert found["probability"][0] == pytest.approx(own.probabilities[own.rows == row].max())
     assert found["column"][0] == "n0"
 
@@ -88,8 +89,8 @@ def test_a_linear_models_shown_scores_give_its_regions(pool):
 
 def test_a_boundary_on_noise_columns_has_its_own_low_score(result, pool):
     study = result.study
-    assert boundary.plane_accuracy(study, study.specs["knn"], (2, 3), pool, Watch()) < 0.62
-    assert boundary.plane_accuracy(study, study.specs["knn"], (0, 1), pool, Watch()) > 0.68
+    assert boundary.plane_accuracy(study, study.specs["knn"], (2, 3), DecisionRule(), pool, Watch()) < 0.62
+    assert boundary.plane_accuracy(study, study.specs["knn"], (0, 1), DecisionRule(), pool, Watch()) > 0.68
 
 
 def test_one_column_gives_no_boundary():

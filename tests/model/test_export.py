@@ -16,6 +16,7 @@ from model.data.cells import Origin
 from model.errors import InputError
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
+from model.experiment.result import Refit
 from model.experiment.run import finish
 from model.export.delimited import clipboard_text, csv_writer
 from model.export.files import text_writer, write_files
@@ -137,7 +138,7 @@ def test_saving_and_reopening_gives_identical_reports(pool, tmp_path, frame, cho
     result = finish(study_of(frame, ["tree", ModelSpec("knn", tuned=True), "blend"], **choices), pool)
     (reopened,) = open_project(saved([result], tmp_path / "p.tenfold")).results
     assert reports(reopened) == reports(result)
-    assert reopened.answers(result.study)
+    assert reopened.refit_for(result.study) is Refit.NOTHING
 
 
 def test_a_version_1_file_opens_whole(pool):

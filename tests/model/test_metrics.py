@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
+from model.decision import DecisionRule
 from model.evaluate.curves import Sweep, calibration
 from model.metrics import METRICS, class_scores, confusion_matrix
 
@@ -39,7 +40,8 @@ def test_every_metric_agrees_with_scikit_learn(case):
         "kappa": reference.cohen_kappa_score(actual, predicted),
     }
     found = {
-        key: np.nan_to_num(own.score(actual, probabilities, 1 if binary else None)) for key, own in METRICS.items()
+        key: np.nan_to_num(own.score(actual, probabilities, DecisionRule(1 if binary else None)))
+        for key, own in METRICS.items()
     }
     assert found == pytest.approx(expected)
 

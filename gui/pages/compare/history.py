@@ -27,7 +27,7 @@ class HistoryPanel(ComputedPanel):
         self.setLayout(column(self.stack))
 
     def refresh(self) -> None:
-        results = list(reversed(self.document.history.results))
+        results = list(reversed(self.document.results))
         if not results:
             self.give_up("Each comparison on this table is listed here, so that you can go back to it.")
         elif results != self.results or not self.has_content:

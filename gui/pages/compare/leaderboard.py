@@ -125,6 +125,23 @@ class _View(FrameView):
             menu.addAction(f"About {topic}", lambda: show_topic(self, topic))
 
 
+class RankingPanel(Panel):
+    """A panel of its own, since it stays in sight while another tab hides the leaderboard."""
+
+    watches = Topic.CARD | Topic.DRAFT
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.picker = Picker("Rank by", letters=14)
+        self.picker.picked.connect(lambda key: document.change(metric=key))
+        self.setLayout(row(label("Rank by"), self.picker, spacing=10))
+
+    def refresh(self) -> None:
+        card = self.document.card
+        self.picker.setEnabled(card is not None)
+        self.picker.offer({key: metric.term for key, metric in METRICS.items()}, card.metric.key if card else None)
+
+
 class LeaderboardPanel(Panel):
     watches = Topic.CARD | Topic.FOCUS | Topic.THEME
 
@@ -136,18 +153,15 @@ class LeaderboardPanel(Panel):
         self.view.setItemDelegateForColumn(2, _IntervalPainter(self))
         self.view.selectionModel().currentChanged.connect(self._focus)
         self.view.horizontalHeader().sectionClicked.connect(self._explain)
-        self.ranking, self.every = Picker("Rank by", letters=14), named(QCheckBox("All scores"), "Show all scores")
-        self.ranking.picked.connect(lambda key: document.change(metric=key))
+        self.ranking, self.every = RankingPanel(document), named(QCheckBox("All scores"), "Show all scores")
         self.every.clicked.connect(self.refresh)
-        self.options = framed(row(self.every, label("Rank by"), self.ranking, spacing=10))
+        self.options = framed(row(self.every, self.ranking, spacing=10))
         self.note = label(style="quiet", wrap=True)
         self.setLayout(column(self.view, self.note, spacing=3))
         self._is_filling = False
 
     def refresh(self) -> None:
         card, view = self.document.card, self.view
-        self.options.setEnabled(card is not None)
-        self.ranking.offer({key: metric.term for key, metric in METRICS.items()}, card.metric.key if card else None)
         view.setVisible(card is not None)
         name = self.document.focus or ""
         note = card.note(name) if card and not card.result.is_running else ""

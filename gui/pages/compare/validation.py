@@ -10,7 +10,6 @@ from gui.help import help_button
 from gui.storage import read_or_ask
 from gui.widgets.controls import STRETCH, Number, Picker, column, framed, label, named, row
 from gui.widgets.panel import Panel
-from model.data.read import read_table
 from model.data.table import Table
 from model.experiment.study import Source
 from model.recipe import Reading, Role
@@ -111,19 +110,20 @@ class ValidationForm(Panel):
             document.edit(recipe.with_role(former, "ignored" if is_subject else None))
 
     def _choose_scheme(self, scheme: str) -> None:
-        document, source = self.document, self.document.source
-        assert source is not None
+        document, session = self.document, self.document.session
+        assert session is not None
+        source = session.source
 
         def accept(test: Table, _: Reading) -> None:
             if document.source is not None and document.source.table is source.table:
-                timed = [name for name, edit in document.recipe.shaping.columns.items() if edit.role == "time"]
-                document.edit(document.recipe.with_role(timed, None), Source(source.table, test))
+                document.act(lambda session: session.use_test_file(test))
 
         if scheme != "test":
             recipe = document.recipe.but(validation=document.recipe.fitting.validation.but(scheme=scheme))
             document.edit(recipe, Source(source.table) if source.test else None)
         elif path := dialogs.file_to_open(self, "Open the test file", dialogs.TABLES):
-            read_or_ask(self, document, partial(read_table, path, like=source.table), accept)
+            reader, reading = session.test_file_reader(path)
+            read_or_ask(self, document, reader, accept, reading)
         self.refresh()
 
 

@@ -102,7 +102,7 @@ class CheckPanel(Panel):
         if draft is None:
             self.findings.addWidget(label("Checking…", "quiet"))
             return
-        findings = document.study.findings if document.study else draft.review.findings
+        findings = document.study.findings if document.study else draft.findings
         problem, target = document.problem, draft.recipe.target or ""
         if problem and all(finding.message != str(problem) for finding in findings):
             can_cut = isinstance(problem, MeasurementError) and draft.table[target].kind == "number"

@@ -14,6 +14,7 @@ from gui.widgets.reading import split_values
 from model.data.edits import edited_column, even_cuts
 from model.errors import InputError
 from model.recipe import ColumnEdit, Fill, Kind, Role
+from model.session.edits import with_level_names
 from model.words import number_label, quoted, rounded_label
 
 ROLES: dict[Role, str] = {
@@ -144,8 +145,8 @@ def ask_classes(parent: QWidget, document: Document, name: str) -> None:
 
     def apply() -> None:
         names = {old.text(): " ".join(new.text().split()) or old.text() for old, _, new in lines}
-        changed = document.recipe.with_columns(
-            [name], renames=tuple((old, new) for old, new in names.items() if old != new)
+        changed = with_level_names(
+            document.recipe, name, names, document.draft.review.target if document.draft else None
         )
         if is_target:
             left_out = [names[old.text()] for old, _, _ in lines if old.checkState() == Qt.CheckState.Unchecked]

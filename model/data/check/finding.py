@@ -4,6 +4,16 @@ from typing import Any, Literal
 
 from model.recipe import Frozen, Recipe, Role, Threshold
 
+FindingKind = Literal[
+    "identifier", "restates_target", "suspicious_column", "repeated_subjects", "copied_rows", "constant", "free_text",
+    "rare_class", "imbalance", "missing_target", "missing_time", "test_overlap", "unseen_class", "validation",
+    "reading", "unreadable_cells", "similar_labels", "unseen_category", "rescaled", "ambiguous_dates",
+]  # fmt: skip
+Action = Literal[
+    "kept", "ignored", "grouped", "ordered", "split by time", "left out", "adjusted", "ranked by AUC",
+    "set missing", "read as limit", "needs a choice", "merged", "matched", "rescaled", "treated as rare",
+]  # fmt: skip
+
 
 class Remedy(Frozen, frozen=True):
     label: str
@@ -23,9 +33,9 @@ def role_remedy(label: str, column: str, role: Role | None) -> Remedy:
 
 
 class Finding(Frozen, frozen=True):
-    kind: str
+    kind: FindingKind
     severity: Literal["warning", "note"]
     column: str
-    action: str  # What was done about it, in a word or two.
+    action: Action  # What was done about it, in a word or two.
     message: str
     remedies: tuple[Remedy, ...] = ()

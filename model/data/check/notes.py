@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from model.data.check.finding import Finding, Remedy
+from model.data.check.finding import Action, Finding, FindingKind, Remedy
 from model.data.column import Column
 from model.recipe import Recipe
 from model.words import counted, listed, quoted
@@ -22,7 +22,7 @@ def about_cells(column: Column, recipe: Recipe) -> Iterator[Finding]:
         sentences.append(f"{_cells(column, column.limits)} only give a limit, so Tenfold uses the limit as the value.")
     if sentences:
         remedies = (Remedy("Read as categories", column.name, {"kind": "category"}),) if column.distinct <= 20 else ()
-        action = "set missing" if len(column.unreadable) else "read as limit"
+        action: Action = "set missing" if len(column.unreadable) else "read as limit"
         yield Finding("unreadable_cells", "note", column.name, action, f"In {name}, " + " ".join(sentences), remedies)
     if column.doubt:
         orders = {"Day first": "dmy", "Month first": "mdy"}
@@ -49,7 +49,7 @@ def in_rows(rows: np.ndarray) -> str:
     return f"{'row' if len(rows) == 1 else 'rows'} {listed(shown, 7)}"
 
 
-def about_missing(column: Column, kind: str) -> Iterator[Finding]:
+def about_missing(column: Column, kind: FindingKind) -> Iterator[Finding]:
     if count := column.missing_count:
         message = (
             f"{counted(count, 'row')} {'has' if count == 1 else 'have'} no value for {quoted(column.name)}, and "

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from model.data.check import notes, roles, signs
-from model.data.check.classes import about_classes
+from model.data.check.classes import about_rare_classes
 from model.data.check.copies import find_copies, joined
 from model.data.check.finding import Finding, Remedy
 from model.data.column import Column
@@ -61,10 +61,18 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
             findings += notes.about_cells(column, recipe)
     groups = None
     if target is not None:
-        findings += about_classes(target, recipe)
+        findings += about_rare_classes(target, recipe)
         groups = _groups(table, recipe, chosen, target, findings)
     findings.sort(key=lambda finding: finding.severity != "warning")
     return Review(chosen, reasons, findings, target, groups, problem)
+
+
+def unchecked(table: Table, recipe: Recipe, problem: InputError) -> Review:
+    """Stands in where the check could not run."""
+    chosen: dict[str, Role] = {
+        name: "target" if name == recipe.target else recipe.column(name).role or "feature" for name in table.names
+    }
+    return Review(chosen, {}, [], problem=problem)
 
 
 def _target(table: Table, recipe: Recipe, findings: list[Finding]) -> Target:

@@ -1,0 +1,20 @@
+"""The pages of the window. Code and lessons name them by key, and only the screen shows their titles."""
+
+from enum import StrEnum, auto
+
+
+class Place(StrEnum):
+    DATA = auto()
+    COMPARE = auto()
+    FOLDS = auto()
+    EXPLORE = auto()
+    PREDICT = auto()
+
+
+TITLES = {
+    Place.DATA: "Data",
+    Place.COMPARE: "Compare",
+    Place.FOLDS: "Folds",
+    Place.EXPLORE: "Explore",
+    Place.PREDICT: "Predict",
+}

@@ -1,0 +1,123 @@
+"""The further reports, which are written only when asked for. One that fails costs only itself."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import pandas as pd
+
+from model.evaluate import boundary, explain, overfitting, tree
+from model.evaluate.scorecard import Scorecard
+from model.experiment.pool import Pool
+from model.export import reports
+from model.export.delimited import csv_writer
+from model.export.files import Writer, text_writer
+from model.export.page import report_page
+from model.export.workbook import workbook_writer
+from model.learn.catalogue import entry_of, in_sentence
+from model.watch import StoppedError, Watch
+
+EFFECTS_SHOWN = 5
+_FILES = {
+    "explain": ("importance.csv", "effects.csv", "coefficients.csv", "rules.csv", "mistakes.csv"),
+    "curves": ("thresholds.csv", "calibration.csv", "learning_curve.csv", "setting_curve.csv"),
+    "plane": ("boundary.csv",),
+    "row": ("why.csv",),
+    "workbook": ("report.xlsx",),
+    "page": ("report.html",),
+}
+EXTRA_FILES = tuple(name for names in _FILES.values() for name in names)
+# A file, the classifier that this piece of it is about, and how to work the piece out.
+Piece = tuple[str, str, Callable[[], pd.DataFrame]]
+
+
+@dataclass(frozen=True)
+class Extras:
+    explain: bool = False
+    curves: bool = False
+    plane: tuple[int, int] | None = None  # Two features to draw a boundary on.
+    row: int | None = None  # A row of the dataset to explain.
+    workbook: bool = False
+    page: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        asked = [field for field in _FILES if getattr(self, field) is not None and getattr(self, field) is not False]
+        return [name for field in asked for name in _FILES[field]]
+
+
+def extra_files(
+    card: Scorecard, extras: Extras, folder: Path, decimal: str, pool: Pool, watch: Watch
+) -> tuple[dict[Path, Writer], list[str]]:
+    """The files that could be worked out, and a sentence on each piece that could not."""
+    frames, failures = dict[str, list[pd.DataFrame]](), []
+    for file, name, work_out in _pieces(card, extras, pool, watch):
+        try:
+            frame = work_out()
+        except StoppedError:
+            raise
+        except Exception as error:
+            failures.append(f"{file} has nothing on {in_sentence(name)}. {error or type(error).__name__}")
+        else:
+            frames.setdefault(file, []).append(frame)
+    files = {folder / file: csv_writer(pieces, decimal) for file, pieces in frames.items()}
+    if extras.workbook:
+        files[folder / "report.xlsx"] = workbook_writer(card, watch)
+    if extras.page:
+        files[folder / "report.html"] = text_writer(report_page(card))
+    return files, failures
+
+
+def _pieces(card: Scorecard, extras: Extras, pool: Pool, watch: Watch) -> Iterator[Piece]:
+    if (best := card.best) is None:
+        return
+    names = [rival.name for rival in card.rivals]
+    if extras.explain:
+        yield from _explanations(card, names, pool, watch)
+    if extras.curves:
+        yield from _curves(card, names, pool, watch)
+    if plane := extras.plane:
+        specs = [card.result.spec_for_split(best, 0)]
+        yield (
+            "boundary.csv",
+            best,
+            lambda: boundary.boundaries(card.study, specs, plane, None, 100, pool, watch)[0].frame(),
+        )
+    if extras.row is not None:
+        yield "why.csv", best, partial(explain.reasons, card, best, extras.row, pool, watch)
+
+
+def _explanations(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watch) -> Iterator[Piece]:
+    result, dataset, best = card.result, card.study.dataset, names[0]
+    importance = cache(lambda name: explain.importance(card, name, pool, watch))
+
+    def effects() -> pd.DataFrame:
+        features = [feature.name for feature in dataset.features]
+        leading = [features.index(column) for column in importance(best)["column"][:EFFECTS_SHOWN]]
+        return pd.concat(explain.effect(result, best, index, pool, watch).drop(columns="position") for index in leading)
+
+    def rules(name: str) -> pd.DataFrame:
+        return reports.about(name, tree.rules(tree.grown_tree(result, name, pool, watch), dataset.class_names))
+
+    for name in names:
+        yield "importance.csv", name, partial(importance, name)
+        if entry_of(name).shows == "weights":
+            yield "coefficients.csv", name, partial(explain.coefficients, result, name, pool, watch)
+        elif entry_of(name).shows == "rules":
+            yield "rules.csv", name, partial(rules, name)
+    yield "effects.csv", best, effects
+    yield "mistakes.csv", best, partial(explain.mistakes, card)
+
+
+def _curves(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watch) -> Iterator[Piece]:
+    def table(make: Callable[..., pd.DataFrame], name: str) -> pd.DataFrame:
+        return reports.about(name, make(card.predictions[name]))
+
+    for name in card.predictions:
+        yield "thresholds.csv", name, partial(table, reports.threshold_table, name)
+        yield "calibration.csv", name, partial(table, reports.calibration_table, name)
+    for name in names:
+        yield "learning_curve.csv", name, partial(overfitting.learning_curve, card.result, name, pool, watch)
+        if overfitting.varied_settings(name):
+            yield "setting_curve.csv", name, partial(overfitting.setting_curve, card.result, name, None, pool, watch)

@@ -1,0 +1,28 @@
+"""Changes of a recipe that touch several choices at once, so that none is left pointing at nothing."""
+
+from model.data.table import Table
+from model.data.target import Target, guess_target
+from model.recipe import Reading, Recipe
+
+
+def first_recipe(table: Table, reading: Reading) -> Recipe:
+    return Recipe(reading).but(target=guess_target(table))
+
+
+def for_reread_table(recipe: Recipe, before: Table, table: Table, reading: Reading) -> Recipe:
+    if table.names != before.names or len(table) != len(before):
+        kept = {name: edit for name, edit in recipe.shaping.columns.items() if name in table}
+        recipe = recipe.but(columns=kept, left_out_rows=())
+    if recipe.target not in table:
+        recipe = recipe.with_target(guess_target(table))
+    return recipe.but(reading=reading)
+
+
+def with_level_names(recipe: Recipe, column: str, names: dict[str, str], target: Target | None) -> Recipe:
+    """`names` has the new name of each level of the file. The class looked for and its threshold follow a renaming."""
+    before, viewing = dict(recipe.column(column).renames), recipe.viewing
+    if target and target.name == column and (viewing.positive or viewing.threshold):
+        positive = target.names[target.positive(viewing.positive)]
+        renamed = [new for level, new in names.items() if before.get(level, level) == positive]
+        recipe = recipe.but(positive=renamed[0] if renamed else positive)
+    return recipe.with_columns([column], renames=tuple((level, new) for level, new in names.items() if level != new))
