@@ -86,7 +86,7 @@ class Boundary:
         place[:2] = (np.array([x, y]) - model.centre) / model.scale
         distances = np.linalg.norm(training.matrix - place, axis=1)
         nearest = np.argsort(distances, kind="stable")[: int(model.settings["k"])]
-        weights = vote_weights(distances[nearest], str(model.settings["voting"]))
+        weights = vote_weights(distances[nearest], str(model.settings["voting"]), len(training))
         if training.weights is not None:
             weights = weights * training.weights[nearest]
         classes = model.classes[training.classes[nearest]]

@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 from sklearn import ensemble, impute, linear_model, neighbors, pipeline, preprocessing, svm
 
+from model.data.dataset import Feature
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import CATALOGUE
 from model.learn.classifiers.svm import margins_of
-from model.recipe import BASELINE, ModelSpec
+from model.learn.prepare import Preparation
+from model.recipe import BASELINE, ColumnEdit, ModelSpec
 from tests.tables import fitted_here, mixed, patients, study_of
 
 LEARNING = [key for key in CATALOGUE if key != BASELINE]
@@ -172,3 +174,38 @@ def test_tuning_mends_a_bad_setting_and_gains_nothing_on_noise():
     assert signal.predictions["knn+tuned"].scores["accuracy"] > signal.predictions["knn"].scores["accuracy"] + 0.03
     assert "k = " in signal.note("knn+tuned")
     assert not noise.beats_guessing
+
+
+@pytest.mark.parametrize(("one_in", "class_weights"), [(2, False), (4, False), (4, True)])
+@pytest.mark.parametrize("k", [100, 500])
+def test_when_all_rows_vote_every_case_gets_the_same_answer(k, one_in, class_weights):
+    study = study_of(patients(100, 2, one_in), [ModelSpec("knn", {"k": k})], class_weights=class_weights)
+    found = model_of(study, "knn").predict(patients(seed=1).iloc[:, :-1].to_numpy())
+    assert np.ptp(found, axis=0).tolist() == [0, 0]
+    assert found[0, 0] == pytest.approx(0.5 if class_weights else 1 / one_in)
+
+
+def test_the_nearer_of_two_neighbours_breaks_their_tie():
+    frame = pd.DataFrame({"x": np.arange(20) + 0.5, "y": list("ab") * 10})
+    found = model_of(study_of(frame, [ModelSpec("knn", {"k": 2})], columns={"x": ColumnEdit(role="feature")}), "knn")
+    assert found.predict(np.array([[4.7], [5.3]])).argmax(1).tolist() == [0, 1]
+
+
+def test_a_prepared_matrix_holds_numbers_then_their_gaps_then_levels():
+    features = (Feature("colour", "colour", ("blue", "red")), Feature("size", "size"))
+    values = np.array([[1, 1], [0, 3], [1, np.nan], [1, 2]])
+    preparation = Preparation(features, values, np.array([0, 1, 0, 1]))
+    names = [term.name for term in preparation.terms("scaled")]
+    assert names == ["size", "size is missing", "colour = red", "colour = blue"]
+    expected = [[-(2**0.5), 0, 1, 0], [2**0.5, 0, 0, 1], [0, 1, 1, 0], [0, 0, 1, 0]]
+    np.testing.assert_allclose(preparation.matrix(values, "scaled"), expected, rtol=1e-6)
+    assert preparation.level_counts().tolist() == [0, 2, 3]
+
+
+def test_the_sparse_matrix_keeps_the_levels_that_the_dense_one_pools():
+    features = (Feature("size", "size"), Feature("town", "town", tuple(map(str, range(100)))))
+    values = np.column_stack([np.sin(range(300)), np.arange(300) % 100])
+    preparation = Preparation(features, values, np.arange(300) % 2)
+    dense, sparse = preparation.matrix(values, "scaled"), preparation.matrix(values, "sparse").toarray()
+    np.testing.assert_array_equal(sparse[:, 1:], np.tile(np.eye(100), (3, 1)))
+    np.testing.assert_array_equal(dense, np.column_stack([sparse[:, :64], sparse[:, 64:].sum(1)]))

@@ -9,10 +9,13 @@ from model.learn.classifier import Classifier, Estimator, Setting, Training
 MOST_ROWS = 50_000
 
 
-def vote_weights(distances: np.ndarray, voting: str) -> np.ndarray:
-    """For neighbours in order of distance."""
+def vote_weights(distances: np.ndarray, voting: str, training_rows: int) -> np.ndarray:
+    """The weight of each neighbour's vote, for neighbours in order of distance."""
     if voting == "distance":
         return 1 / np.maximum(distances, 1e-9)
+    if distances.shape[-1] == training_rows:
+        # Every case gets the same votes, so a tie-break would decide alone and pass for skill of the vote.
+        return np.ones_like(distances, float)
     # The nearer neighbours break a tie.
     return np.ones_like(distances, float) + 1e-4 / np.arange(1, distances.shape[-1] + 1)
 
@@ -29,7 +32,7 @@ def _fit(training: Training, settings: dict[str, Any]) -> Estimator:
 
     def predict(matrix: np.ndarray) -> np.ndarray:
         distances, nearest = search.kneighbors(matrix)
-        weights = vote_weights(distances, settings["voting"])
+        weights = vote_weights(distances, settings["voting"], len(training))
         if training.weights is not None:
             weights *= training.weights[nearest]
         cells = np.arange(len(matrix))[:, None] * training.class_count + training.classes[nearest]
