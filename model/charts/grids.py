@@ -83,7 +83,8 @@ def correlations(found: Associations) -> Heatmap:
         title="How strongly the columns go together",
         caption="0 is not at all, and 1 is perfectly; "
         "a negative figure means that one number falls as the other rises. "
-        f"Two numbers get Pearson's r, two categories Cramér's V, and a mixed pair the correlation ratio.{shown}",
+        "Two numbers get Pearson's r, two categories Cramér's V, and a mixed pair the correlation ratio. "
+        f"The last two are corrected for bias, since a column with many values goes with any other by chance.{shown}",
         frame=lambda: pd.DataFrame(found.strengths, found.names, found.names).reset_index(
             names="", allow_duplicates=True
         ),

@@ -37,12 +37,17 @@ def histogram(column: Column, target: Target | None) -> np.ndarray:
     return counts
 
 
+def _rows_taking_part(table: Table, review: Review) -> np.ndarray:
+    return np.arange(len(table)) if review.target is None else review.target.rows
+
+
 def column_summary(table: Table, review: Review) -> pd.DataFrame:
-    lines = []
+    """Of the rows that take part."""
+    lines, rows = [], _rows_taking_part(table, review)
     for column in table.columns:
         line: dict[str, object] = {"Column": column.name, "Kind": column.kind, "Role": review.roles[column.name]}
-        line |= {"Missing": column.missing_count, "Different values": column.distinct}
-        values = column.values[~column.is_missing]
+        values = column.values[rows[~column.is_missing[rows]]]
+        line |= {"Missing": len(rows) - len(values), "Different values": len(np.unique(values))}
         if column.has_levels and len(values):
             line["Typical"] = column.labels[np.bincount(values).argmax()].as_py()  # type: ignore[index]
         elif len(values):
@@ -64,7 +69,8 @@ class Associations:
 
 def associations(table: Table, review: Review) -> Associations:
     """Between the target and the features that go with it most."""
-    rows = spread_rows(len(table), 5_000)
+    rows = _rows_taking_part(table, review)
+    rows = rows[spread_rows(len(rows), 5_000)]
     features = [table[name] for name in review.named("feature") if table[name].kind != "text"]
     targets = [table[name] for name in review.named("target")]
     shown = features[: MOST_ASSOCIATED - 1]
@@ -89,12 +95,27 @@ def association(first: Column, second: Column, rows: np.ndarray) -> float:
         return np.nan
     if not first.has_levels:
         return float(np.corrcoef(x, y)[0, 1])
-    codes = pd.factorize(x)[0]
-    sizes = np.bincount(codes)
     if not second.has_levels:
-        return float(np.sqrt((np.bincount(codes, y - y.mean()) ** 2 / sizes).sum() / (y.var() * len(y))))
-    others = pd.factorize(y)[0]
-    other_sizes = np.bincount(others)
+        return _correlation_ratio(pd.factorize(x)[0], y)
+    return _cramers_v(pd.factorize(x)[0], pd.factorize(y)[0])
+
+
+def _correlation_ratio(codes: np.ndarray, numbers: np.ndarray) -> float:
+    """Less the share of variance that so many levels explain by chance: epsilon (Kelley, 1935)."""
+    rows, sizes = len(codes), np.bincount(codes)
+    if len(sizes) == rows:
+        return np.nan
+    explained = (np.bincount(codes, numbers - numbers.mean()) ** 2 / sizes).sum() / (numbers.var() * rows)
+    return float(np.sqrt(max(0, 1 - (1 - explained) * (rows - 1) / (rows - len(sizes)))))
+
+
+def _cramers_v(codes: np.ndarray, others: np.ndarray) -> float:
+    """Less what so many levels show by chance (Bergsma, 2013)."""
+    rows, sizes, other_sizes = len(codes), np.bincount(codes), np.bincount(others)
+    if rows in (len(sizes), len(other_sizes)):
+        return np.nan
     cells, counts = np.unique(codes * len(other_sizes) + others, return_counts=True)
     phi_squared = (counts**2 / (sizes[cells // len(other_sizes)] * other_sizes[cells % len(other_sizes)])).sum() - 1
-    return float(np.sqrt(max(0, phi_squared) / (min(len(sizes), len(other_sizes)) - 1)))
+    freedoms = np.array([len(sizes), len(other_sizes)]) - 1
+    by_chance = freedoms.prod() / (rows - 1)
+    return float(np.sqrt(max(0, phi_squared - by_chance) / (freedoms - freedoms**2 / (rows - 1)).min()))

@@ -48,9 +48,9 @@ def test_a_value_marked_as_missing_is_missing_however_it_is_written():
 @pytest.mark.parametrize(("way", "value"), [("median", 2), ("mean", 4), ("zero", 0)])
 def test_missing_numbers_are_filled_as_chosen(way, value):
     frame = pd.DataFrame({"x": [1, 2, 9, np.nan] * 5, "y": list("aabbb") * 4})
-    assert study_of(frame, columns={"x": ColumnEdit(fill=way)}).data.training_set(-1).preparation.fills.tolist() == [
-        value
-    ]
+    preparation = study_of(frame, columns={"x": ColumnEdit(fill=way)}).data.training_set(-1).preparation
+    filled, given = preparation.matrix(np.array([[np.nan], [value]]), "scaled")[:, 0]
+    assert filled == given
 
 
 def test_a_date_gives_elapsed_time_month_and_weekday():
@@ -99,11 +99,43 @@ def test_associations_agree_with_scipy():
     table, rows = table_of(frame), np.arange(200)
     statistic = f_oneway(*(part for _, part in frame.groupby("outcome")["n0"])).statistic
     assert describe.association(table["n0"], table["n1"], rows) == pytest.approx(frame["n0"].corr(frame["n1"]))
+    # Epsilon squared from the F statistic, with 1 and 198 degrees of freedom.
     assert describe.association(table["n0"], table["outcome"], rows) == pytest.approx(
-        np.sqrt(statistic / (statistic + 198))
+        np.sqrt((statistic - 1) / (statistic + 198))
     )
-    expected = contingency.association(pd.crosstab(frame["c0"], frame["outcome"]))
+    phi_squared = contingency.association(pd.crosstab(frame["c0"], frame["outcome"])) ** 2
+    expected = np.sqrt((phi_squared - 4 / 199) / (1 - 1 / 199))
     assert describe.association(table["c0"], table["outcome"], rows) == pytest.approx(expected)
+
+
+def test_corrected_associations_match_worked_examples():
+    # Counts 8 2 / 2 8: phi squared is 0.36, so V squared is (0.36 - 1/19) / (18/19) = 5.84 / 18.
+    table = table_of(pd.DataFrame({"a": list("p" * 10 + "q" * 10), "b": list("x" * 8 + "y" * 10 + "x" * 2)}))
+    assert describe.association(table["a"], table["b"], np.arange(20)) == pytest.approx((5.84 / 18) ** 0.5)
+    assert describe.association(table["a"], table["a"], np.arange(20)) == pytest.approx(1)
+    # Sums of squares: 54 between three groups and 6 within, so epsilon squared is (54 - 2 * 1) / 60.
+    table = table_of(pd.DataFrame({"x": range(1, 10), "g": list("pppqqqrrr")}))
+    assert describe.association(table["x"], table["g"], np.arange(9)) == pytest.approx((52 / 60) ** 0.5)
+    assert np.isnan(describe.association(table["x"], table["g"], np.array([0, 3, 6])))
+
+
+@pytest.mark.parametrize("other", ["n0", "c0", "outcome"])
+def test_a_random_column_of_many_names_goes_with_nothing(other):
+    found = []
+    for seed in range(9):
+        names = np.char.add("name ", np.random.default_rng([seed, 1]).integers(0, 216, 1_800).astype(str))
+        table = table_of(mixed(1_800, seed).assign(name=names))
+        found.append(describe.association(table["name"], table[other], np.arange(1_800)))
+    assert np.mean(found) < 0.1
+
+
+def test_summaries_and_correlations_skip_rows_that_are_left_out():
+    kept = mixed(60)
+    others = mixed(6, seed=1).assign(n0=9_999, n2=np.nan, c0="moon", outcome=["yes", "no", "odd", "odd", "", ""])
+    whole = draft_of(pd.concat([others, kept]), left_out_rows=(0, 1), left_out_classes=("odd",))
+    plain = draft_of(kept)
+    pd.testing.assert_frame_equal(*(describe.column_summary(own.table, own.review) for own in (whole, plain)))
+    np.testing.assert_allclose(*(describe.associations(own.table, own.review).strengths for own in (whole, plain)))
 
 
 def test_sorting_puts_missing_values_last_and_finding_ignores_case():
