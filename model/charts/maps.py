@@ -48,7 +48,7 @@ def scatter(across: Column, up: Column, target: Target | None) -> tuple[Points, 
     drawn, note = _drawable(places)
 
     def frame() -> pd.DataFrame:
-        columns = {f"{axis}_{own.name}": own.cells.take(rows).to_pandas() for axis, own in (("x", across), ("y", up))}
+        columns = {f"{axis}_{own.name}": own.texts(rows).to_pandas() for axis, own in (("x", across), ("y", up))}
         return pd.DataFrame({"row": rows + 1} | columns | {"class": pd.Categorical.from_codes(classes, names)})
 
     chart = Points(

@@ -1,4 +1,4 @@
-"""A file's cells as text, before anything is decided about their meaning."""
+"""A file's cells, before anything is decided about their meaning."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from model.recipe import Frozen, Kind, Role
 
 Texts: TypeAlias = pa.Array | pa.ChunkedArray
+CellArray: TypeAlias = pa.Array | pa.ChunkedArray  # Text, or typed values as `stored` describes them.
 
 
 class Origin(Frozen, frozen=True):
@@ -35,25 +36,29 @@ class Origin(Frozen, frozen=True):
 class Cells:
     origin: Origin
     names: list[str]
-    columns: list[Texts]
+    columns: list[CellArray]
 
 
 def as_texts(values: Iterable[str]) -> pa.Array:
     return pa.array(values, pa.string())
 
 
-def as_text(column: Texts) -> Texts:
-    """A typed column as text that reads back as the same values."""
-    if pa.types.is_nested(column.type):
-        column = pa.array([None if cell is None else str(cell) for cell in column.to_pylist()], pa.string())
-    elif pa.types.is_timestamp(column.type):
+def as_text(column: CellArray) -> Texts:
+    """Cells as they are written or shown; empty where there is none."""
+    if pa.types.is_string(column.type) and not column.null_count:
+        return column
+    if pa.types.is_struct(column.type):
+        return pc.struct_field(column, "text")
+    if pa.types.is_timestamp(column.type):
         seconds = pc.cast(column, pa.timestamp("s"), safe=False).cast(pa.string())
         return pc.replace_substring(seconds, " 00:00:00", "").fill_null("")
     return column.cast(pa.string()).fill_null("")
 
 
-def trimmed(column: Texts) -> Texts:
+def trimmed(column: CellArray) -> CellArray:
     """A look at the raw bytes is far quicker than trimming, and most columns hold no space at all."""
+    if not pa.types.is_string(column.type):
+        return column
     buffers = (chunk.buffers()[2] for chunk in getattr(column, "chunks", [column]))
     # As signed bytes, those of letters beyond ASCII are negative.
     if any(buffer and np.frombuffer(buffer, np.int8).min() <= ord(" ") for buffer in buffers):

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from model.data import dates
-from model.data.cells import Texts
+from model.data.cells import CellArray, Texts, as_text
 from model.recipe import Frozen, Kind
 from model.words import number_label
 
@@ -30,7 +30,7 @@ class Style(Frozen, frozen=True):
 class Column:
     name: str
     kind: Kind
-    cells: Texts
+    cells: CellArray
     values: np.ndarray  # Numbers, days since 1970, or codes into `labels`. NaN or -1 is missing.
     labels: pa.Array | None = None
     unreadable: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # Rows that became missing.
@@ -79,8 +79,12 @@ class Column:
         place = {name: index for index, name in enumerate(names)}
         return np.array([*(place.get(level, -1) for level in self.levels), -1])[self.values]
 
+    def texts(self, rows: np.ndarray | slice = slice(None)) -> Texts:
+        """The cells of these rows, as written."""
+        return as_text(self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows))
+
     def cell(self, row: int) -> str:
-        return self.cells[row].as_py()
+        return as_text(self.cells.slice(row, 1))[0].as_py()
 
     def shown(self, row: int) -> str:
         """The value as Tenfold understands it; empty if missing."""

@@ -59,7 +59,7 @@ def _apply(column: Column, edit: ColumnEdit, style: Style, as_classes: bool) -> 
 
 def _gaps(column: Column) -> tuple[str, ...]:
     """What is missing among numbers stays missing when they are taken as classes."""
-    written = column.cells.take(column.unreadable).unique().to_pylist()
+    written = column.texts(column.unreadable).unique().to_pylist()
     return tuple(cell for cell in written if cell in labels.MISSING_AMONG_NUMBERS or "inf" in cell.lower())
 
 

@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.data import dates, labels, numbers
-from model.data.cells import Texts, as_texts
+from model.data import dates, labels, numbers, stored
+from model.data.cells import CellArray, Texts, as_text, as_texts
 from model.data.column import Column, Style
+from model.data.distinct import Distinct
 from model.errors import AmbiguousError
 from model.recipe import Kind, Reading
 from model.words import quoted
@@ -23,21 +25,26 @@ LARGEST_EXACT_WHOLE = 2**53
 _DECIMAL_COMMA_SEPARATORS = (";", "\t")
 
 
-def find_style(columns: Sequence[Texts], reading: Reading, separator: str | None, like: Style | None) -> Style:
+def find_style(columns: Sequence[CellArray], reading: Reading, separator: str | None, like: Style | None) -> Style:
     """From the first rows. Where they show nothing, the file that this one accompanies decides."""
     depth = max(20, min(500, STYLE_SAMPLE_CELLS // len(columns)))
-    heads = [column[:depth].to_pylist() for column in columns[: STYLE_SAMPLE_CELLS // depth]]
-    numeric, gaps, written_dates = set[str](), set[str](), set[str]()
-    for head in heads:
+    numeric, gaps, written_dates, stored_numbers = set[str](), set[str](), set[str](), set[float]()
+    for column in columns[: STYLE_SAMPLE_CELLS // depth]:
+        head = as_text(column[:depth]).to_pylist()
         filled = set(head) - labels.MISSING_AMONG_NUMBERS
         if _mostly(filled, lambda cell: numbers.looks_numeric(cell) or numbers.has_unit(cell)):
-            numeric |= {cell.rstrip(string.ascii_letters + " ") for cell in filled}
+            written = filled
+            if (values := stored.numbers(column[:depth])) is not None:
+                stored_numbers.update(values[~np.isnan(values)].tolist())
+                written = filled & set(compress(head, np.isnan(values)))
+            numeric |= {cell.rstrip(string.ascii_letters + " ") for cell in written}
             gaps |= set(head) & labels.SOMETIMES_MISSING
         if _mostly(filled, dates.looks_like_date):
             written_dates |= filled
     marked = as_texts([cell for cell in numeric if "." in cell or "," in cell])
+    decimal = numbers.evident_decimal(numbers.bare(marked), np.array(list(stored_numbers)))
     return Style(
-        decimal=reading.decimal or numbers.evident_decimal(numbers.bare(marked)) or (like.decimal if like else None),
+        decimal=reading.decimal or decimal or (like.decimal if like else None),
         dates=reading.dates or dates.evident_order(as_texts(written_dates)) or (like.dates if like else None),
         decimal_is_set=reading.decimal is not None,
         dates_are_set=reading.dates is not None,
@@ -47,30 +54,36 @@ def find_style(columns: Sequence[Texts], reading: Reading, separator: str | None
     )
 
 
-def read_column(name: str, cells: Texts, style: Style, kind: Kind | None = None, merge: bool = True) -> Column:
+def read_column(name: str, cells: CellArray, style: Style, kind: Kind | None = None, merge: bool = True) -> Column:
     """`kind` is given where the file or the user says what the column is. `merge` joins stray spellings."""
     if kind in (None, "number") and (column := _plain_numbers(name, cells, style, kind)) is not None:
         return column
-    encoded = pc.dictionary_encode(cells)
-    encoded = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
-    texts, codes = encoded.dictionary, encoded.indices.to_numpy()
-    counts = np.bincount(codes, minlength=len(texts))
+    if kind in (None, "date") and (column := _stored_dates(name, cells, style)) is not None:
+        return column
+    distinct = Distinct.of(cells)
+    texts, counts = distinct.texts, distinct.counts
     filled = ~_among(texts, labels.MISSING_AMONG_NUMBERS, style)
     sample = texts.filter(filled)[:300].to_pylist()
     if kind == "date" or (kind is None and _mostly(sample, dates.looks_like_date)):
-        values, doubt = _dates(name, texts, style)
+        values, doubt = _dates(name, distinct, style)
         if kind or _reads_as_quantity(values, counts, filled):
-            return replace(_quantity(name, "date", cells, texts, codes, values, style), doubt=doubt)
-    if kind in (None, "number") and _mostly(sample, numbers.looks_like_clock):
-        return _quantity(name, "number", cells, texts, codes, numbers.hours(texts), style)
+            return replace(_quantity(name, "date", cells, distinct, values, style), doubt=doubt)
+    hours = distinct.stored(stored.hours)
+    durations = set(compress(sample, ~np.isnan(hours[filled][: len(sample)])))
+    if kind in (None, "number") and _mostly(sample, lambda cell: cell in durations or numbers.looks_like_clock(cell)):
+        return _quantity(name, "number", cells, distinct, _stored_or(hours, numbers.hours(texts)), style)
     unit = numbers.shared_unit(sample, name)
     if kind == "number" or (kind is None and _mostly(sample, lambda cell: _is_number(cell, unit))):
-        values, limits = _numbers(name, texts, unit, style), numbers.are_limits(texts)
+        values, limits = _numbers(name, distinct, unit, style), numbers.are_limits(texts)
         # Where most cells are limits, as in `<50` and `>=50`, they name ranges.
         ranges = 2 * counts[limits].sum() > counts[filled].sum() or (limits.any() and filled.sum() < 10)
         if kind or (_reads_as_quantity(values, counts, filled) and not ranges and not _loses_digits(texts, values)):
-            return _quantity(name, "number", cells, texts, codes, values, style)
-    return _levels(name, cells, texts, codes, counts, style, kind, merge)
+            return _quantity(name, "number", cells, distinct, values, style)
+    return _levels(name, cells, distinct.by_text(), style, kind, merge)
+
+
+def _stored_or(stored_values: np.ndarray, parsed: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(stored_values), parsed, stored_values)
 
 
 def _is_number(cell: str, unit: str) -> bool:
@@ -90,16 +103,46 @@ def _among(texts: Texts, markers: frozenset[str], style: Style) -> np.ndarray:
     return pc.is_in(texts, _marker_set(markers, style.missing)).to_numpy(zero_copy_only=False)
 
 
-def _plain_numbers(name: str, cells: Texts, style: Style, kind: Kind | None) -> Column | None:
-    decimal = style.decimal or "."
+def _without_markers(values: np.ndarray, cells: CellArray, style: Style) -> np.ndarray:
+    return np.where(_among(as_text(cells), frozenset(), style), np.nan, values) if style.missing else values
+
+
+def _stored_dates(name: str, cells: CellArray, style: Style) -> Column | None:
+    """The quick way, for a column that holds nothing but typed dates and gaps."""
+    values = stored.days(cells)
+    if values is None or stored.other_text(cells, values) is not None:
+        return None
+    values = _without_markers(values, cells, style)
+    return None if np.isnan(values).all() else Column(name, "date", cells, values)
+
+
+def _cast(texts: Texts, style: Style) -> np.ndarray | None:
     absent = _marker_set(frozenset({""}), style.missing)
 
     def cast(part: Texts) -> np.ndarray | None:
         has_gaps = style.missing or pc.min(pc.binary_length(part)).as_py() == 0
-        return numbers.cast_plain(pc.if_else(pc.is_in(part, absent), None, part) if has_gaps else part, decimal)
+        present = pc.if_else(pc.is_in(part, absent), None, part) if has_gaps else part
+        return numbers.cast_plain(present, style.decimal or ".")
 
     # A cast that fails is slow, so the first rows go first.
-    values = None if len(cells) > 2_000 and cast(cells[:500]) is None else cast(cells)
+    return None if len(texts) > 2_000 and cast(texts[:500]) is None else cast(texts)
+
+
+def _plain_values(cells: CellArray, style: Style) -> np.ndarray | None:
+    if pa.types.is_string(cells.type):
+        return _cast(cells, style)
+    if (values := stored.numbers(cells)) is None:
+        return None
+    if (texts := stored.other_text(cells, values)) is not None:
+        if (parsed := _cast(texts, style)) is None:
+            return None
+        values = _stored_or(values, parsed)
+    return _without_markers(values, cells, style)
+
+
+def _plain_numbers(name: str, cells: CellArray, style: Style, kind: Kind | None) -> Column | None:
+    """The quick way, for a column that holds nothing but plain numbers and gaps."""
+    values = _plain_values(cells, style)
     if (
         values is None
         or (np.isnan(values[0]) and np.isnan(values).all())
@@ -115,17 +158,20 @@ def _plain_numbers(name: str, cells: Texts, style: Style, kind: Kind | None) -> 
     return Column(name, "number", cells, values, unreadable=infinite)
 
 
-def _loses_digits(texts: Texts, values: np.ndarray) -> bool:
+def _loses_digits(cells: CellArray, values: np.ndarray) -> bool:
     """Account numbers and the like are too long for a float, which would make different ones equal."""
     return bool(
-        np.fmax.reduce(values[:1_000]) > LARGEST_EXACT_WHOLE and pc.all(pc.ascii_is_decimal(texts[:20])).as_py()
+        np.fmax.reduce(values[:1_000]) > LARGEST_EXACT_WHOLE
+        and pc.all(pc.ascii_is_decimal(as_text(cells[:20]))).as_py()
     )
 
 
-def _numbers(name: str, texts: Texts, unit: str, style: Style) -> np.ndarray:
-    bare = numbers.bare(texts, unit)
-    decimal = style.decimal if style.decimal_is_set else numbers.evident_decimal(bare) or style.decimal
-    values, other = numbers.parse(bare, decimal or "."), numbers.parse(bare, "." if decimal == "," else ",")
+def _numbers(name: str, distinct: Distinct, unit: str, style: Style) -> np.ndarray:
+    texts, typed = distinct.texts, distinct.stored(stored.numbers)
+    bare = numbers.bare(pc.if_else(pa.array(np.isnan(typed)), texts, ""), unit)
+    decimal = style.decimal if style.decimal_is_set else numbers.evident_decimal(bare, typed) or style.decimal
+    values = _stored_or(typed, numbers.parse(bare, decimal or "."))
+    other = _stored_or(typed, numbers.parse(bare, "." if decimal == "," else ","))
     if style.decimal_is_set:
         return values
     differs = ~np.isnan(values + other) & (values != other)
@@ -148,11 +194,13 @@ def _numbers(name: str, texts: Texts, unit: str, style: Style) -> np.ndarray:
     return np.where(np.isnan(values), other, values)
 
 
-def _dates(name: str, texts: Texts, style: Style) -> tuple[np.ndarray, str]:
+def _dates(name: str, distinct: Distinct, style: Style) -> tuple[np.ndarray, str]:
+    typed = distinct.stored(stored.days)
+    texts = pc.if_else(pa.array(np.isnan(typed)), distinct.texts, "")
     order = style.dates if style.dates_are_set else dates.evident_order(texts) or style.dates
-    values = dates.parse(texts, order or "dmy")
+    values = _stored_or(typed, dates.parse(texts, order or "dmy"))
     if order is None and pc.any(pc.match_substring_regex(texts, r"^\d\d?[-/.]\d")).as_py():
-        differs = np.nan_to_num(values) != np.nan_to_num(dates.parse(texts, "mdy"))
+        differs = np.nan_to_num(values) != np.nan_to_num(_stored_or(typed, dates.parse(texts, "mdy")))
         if differs.any():
             return values, (
                 f"In column {quoted(name)}, {texts[int(differs.argmax())].as_py()} may have the day or the month "
@@ -171,9 +219,8 @@ def _reads_as_quantity(values: np.ndarray, counts: np.ndarray, filled: np.ndarra
     return bool(share <= 0.2 or (bad.sum() <= 5 and good.sum() >= 20 and share <= 0.6))
 
 
-def _quantity(
-    name: str, kind: Kind, cells: Texts, texts: Texts, codes: np.ndarray, values: np.ndarray, style: Style
-) -> Column:
+def _quantity(name: str, kind: Kind, cells: CellArray, distinct: Distinct, values: np.ndarray, style: Style) -> Column:
+    texts, codes = distinct.texts, distinct.codes
     declared = _among(texts, frozenset({""}), style)
     values = np.where(declared | np.isinf(values), np.nan, values)
     unreadable = np.isnan(values) & ~declared
@@ -188,16 +235,8 @@ def _quantity(
     )
 
 
-def _levels(
-    name: str,
-    cells: Texts,
-    texts: pa.Array,
-    codes: np.ndarray,
-    counts: np.ndarray,
-    style: Style,
-    kind: Kind | None,
-    merge: bool,
-) -> Column:
+def _levels(name: str, cells: CellArray, different: Distinct, style: Style, kind: Kind | None, merge: bool) -> Column:
+    texts, codes, counts = different.texts, different.codes, different.counts
     present = ~_among(texts, labels.ALWAYS_MISSING, style)
     distinct, rows = int(present.sum()), int(counts[present].sum())
     sparse = distinct > MOST_LEVELS_OF_SPARSE_CATEGORY and 2 * distinct > rows

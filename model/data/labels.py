@@ -19,7 +19,7 @@ def tidy(label: str, decimal: str = ".") -> str:
     """One form for what looks the same, and `1` for `1.0`."""
     label = " ".join(unicodedata.normalize("NFC", label).split())
     whole = re.fullmatch(r"(-?\d+)\.0{1,2}|(-?\d+),0{1,2}|(-?\d+)" + re.escape(decimal) + "0+", label)
-    # Numbers of a workbook have a fourth decimal, to tell their point from a thousands mark.
+    # Projects of format 1 hold a workbook's 1.234 as the text `1.2340`, and know the class as `1.234`.
     return whole[whole.lastindex or 0] if whole else re.sub(r"^(-?\d+\.\d\d[1-9])0$", r"\1", label)
 
 

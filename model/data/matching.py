@@ -84,7 +84,7 @@ def _on_scale_of(own: Column, column: Column, second: Table, matching: Matching)
         return int(np.count_nonzero(np.abs(values - (low + high) / 2) <= 0.6 * (high - low)))
 
     def has(marks: str, of: Column) -> bool:
-        return bool(pc.any(pc.match_substring_regex(of.cells[:1_000], marks)).as_py())
+        return bool(pc.any(pc.match_substring_regex(of.texts(slice(1_000)), marks)).as_py())
 
     readings = {}
     if has("%", own) != has("%", column):
@@ -123,7 +123,7 @@ def _with_levels(own: Column, column: Column, file: str, matching: Matching) -> 
     values = np.array([*codes, -1], np.int32)[column.values]
     # Alone in a short file, a real level such as NA can look like a gap.
     for level in labels.SOMETIMES_MISSING & set(own.levels):
-        values[np.asarray(column.cells.to_numpy(zero_copy_only=False) == level)] = place[level]
+        values[np.asarray(column.texts().to_numpy(zero_copy_only=False) == level)] = place[level]
     name, new = quoted(own.name), list(place)[len(own.levels) :]
     if respelled:
         pairs = listed((f"{quoted(level)} as {quoted(known)}" for level, known in respelled.items()), 4)

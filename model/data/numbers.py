@@ -20,6 +20,7 @@ _PATTERNS = {
     rf"|[{decimal}]\d+)(?:[eE][+-]?\d+)?$"
     for decimal, group in (".,", ",.")
 }
+_PLAIN = rf"^-?(?:0|[1-9](?:[.,'’{_SPACES}]?\d){{0,14}})?(?:[.,]\d*)?(?:[eE][+-]?\d+)?$"
 _WITH_UNIT = re.compile(rf"^[-+−<>]?\d[\d.,'’{_SPACES}]*?[{_SPACES}]?([^\W\d_]{{1,6}}[²³]?(?:/\w{{1,4}})?|°[CF]?)$")
 _LOOSE = re.compile(rf"^[-+−(<>≤≥=~]*{_SIGNS}*[-+−]?[.,]?\d[\d.,'’{_SPACES}]*(?:[eE][+-]?\d+)?{_SIGNS}*[-+)]?$")
 
@@ -91,7 +92,16 @@ def are_limits(texts: Texts) -> np.ndarray:
     return pc.match_substring_regex(texts, _LIMIT).fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def evident_decimal(texts: Texts) -> str | None:
-    """The mark that more of these bare texts need, such as `0,5` or `1,234.5`. `1,234` shows neither."""
+def evident_decimal(texts: Texts, stored: np.ndarray) -> str | None:
+    """The mark that more of these bare texts need, such as `0,5` or `1,234.5`. `1,234` shows neither.
+
+    `stored` are the typed numbers beside them. Each with a fraction speaks for the point, with which it is shown.
+    """
     point, comma = (pc.sum(pc.match_substring_regex(texts, _PATTERNS[mark])).as_py() or 0 for mark in ".,")
+    point += np.count_nonzero(stored > np.floor(stored))
     return None if point == comma else ("." if point > comma else ",")
+
+
+def are_plain(texts: Texts) -> np.ndarray:
+    """Which lose nothing as a spreadsheet's number: no unit, limit, leading zero or plus, nor over 15 whole digits."""
+    return pc.match_substring_regex(texts, _PLAIN).to_numpy(zero_copy_only=False)

@@ -22,7 +22,7 @@ def rows_holding(table: Table, text: str, watch: Watch) -> np.ndarray:
     found = np.zeros(len(table), bool)
     for position, column in enumerate(table.columns):
         watch.step(position / len(table.columns), "Finding")
-        holds = pc.match_substring(column.labels if column.has_levels else column.cells, text, ignore_case=True)
+        holds = pc.match_substring(column.labels if column.has_levels else column.texts(), text, ignore_case=True)
         mask = holds.to_numpy(zero_copy_only=False)
         found |= np.append(mask, False)[column.values] if column.has_levels else mask
     return found

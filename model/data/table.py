@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from model.data.cells import Cells, Origin, Texts, name_key, unique_names
+from model.data import numbers
+from model.data.cells import CellArray, Cells, Origin, name_key, unique_names
 from model.data.column import Column, Style
 from model.data.kinds import find_style, read_column
 from model.data.threads import column_map
@@ -31,10 +33,10 @@ class Table:
         style = find_style(cells.columns, reading, cells.origin.separator, like.style if like else None)
         kinds = {name_key(column.name): column.kind for column in like.columns} if like else {}
 
-        def read(name_and_texts: tuple[str, Texts]) -> Column:
-            name, texts = name_and_texts
+        def read(name_and_cells: tuple[str, CellArray]) -> Column:
+            name, own_cells = name_and_cells
             kind = kinds.get(name_key(name)) or cells.origin.kinds.get(name)
-            return read_column(name, texts, style, None if kind == "empty" else kind)
+            return read_column(name, own_cells, style, None if kind == "empty" else kind)
 
         columns: list[Column] = []
         for column in column_map(read, zip(cells.names, cells.columns, strict=True), len(cells.columns[0])):
@@ -72,11 +74,14 @@ class Table:
             f"{self.origin.name} has no column {quoted(wanted)}. Its columns are {listed(map(quoted, self.names), 20)}."
         )
 
-    def frame(self, rows: np.ndarray, positions: np.ndarray, numbered: bool = False) -> pd.DataFrame:
-        """Cells as the file has them. `numbered` puts each row's number first."""
+    def frame(
+        self, rows: np.ndarray, positions: np.ndarray, numbered: bool = False, typed: bool = False
+    ) -> pd.DataFrame:
+        """Cells as written. `numbered` puts each row's number first. `typed` gives plain numbers as floats."""
         columns = [self.columns[position] for position in positions]
         names = unique_names(["row"] * numbered + [column.name for column in columns])
-        cells = [pa.array(rows + 1)] * numbered + [column.cells.take(rows) for column in columns]
+        cells = [pa.array(rows + 1)] * numbered
+        cells += [_numbers_or_texts(column, rows) if typed else column.texts(rows) for column in columns]
         return pa.table(cells, names=names).to_pandas()
 
     def how_read(self) -> str:
@@ -98,3 +103,13 @@ class Table:
         elif origin.header_row and origin.header_row > 1:
             parts.append(f"column names in row {origin.header_row}")
         return "; ".join(parts) + "."
+
+
+def _numbers_or_texts(column: Column, rows: np.ndarray) -> CellArray:
+    """Numbers, if they say all that these cells do."""
+    texts = column.texts(rows)
+    if column.kind != "number":
+        return texts
+    is_empty = pc.equal(texts, "").to_numpy(zero_copy_only=False)
+    is_number = numbers.are_plain(texts) & ~column.is_missing[rows]
+    return pa.array(column.values[rows]) if (is_empty | is_number).all() else texts

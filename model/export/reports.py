@@ -122,7 +122,7 @@ def predictions(card: Scorecard) -> Iterator[pd.DataFrame]:
         columns = _tested(study, rows, np.array(own.folds)[own.fold_of_row[order]])
         columns |= {"classifier": name, "predicted": pd.Categorical.from_codes(own.predicted[order], names)}
         columns |= {f"p_{label}": own.probabilities[order, index] for index, label in enumerate(names)}
-        columns |= {f"id_{label}": table[label].cells.take(study.dataset.rows[rows]).to_pandas() for label in labelling}
+        columns |= {f"id_{label}": table[label].texts(study.dataset.rows[rows]).to_pandas() for label in labelling}
         yield pd.DataFrame(columns)
 
 

@@ -6,15 +6,22 @@ import zipfile
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
 import pyreadstat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from model.data import limits
+from model.data.cells import as_texts
+from model.data.column import Style
+from model.data.kinds import read_column
 from model.data.read import read_pasted, read_table
 from model.errors import AmbiguousError, InputError
-from model.recipe import Reading
+from model.experiment.study import Source
+from model.export.project import Project, open_project, project_writer
+from model.recipe import Reading, Recipe
 from model.watch import StoppedError, Watch
 from tests.tables import mixed
 
@@ -252,6 +259,86 @@ def test_every_format_gives_the_same_table(tmp_path):
     expected = shown(read_table(tmp_path / "t.csv"))
     for suffix in ("parquet", "dta", "sav", "xlsx", "arff", "tab"):
         assert shown(read_table(tmp_path / f"t.{suffix}")) == expected, suffix
+
+
+def workbook_of(path, columns, **reading):
+    book = openpyxl.Workbook()
+    for line in (list(columns), *zip(*columns.values(), strict=True)):
+        book.active.append(line)
+    book.save(path)
+    return read_table(path, Reading(**reading))
+
+
+@pytest.mark.parametrize(("decimal", "texts"), [(",", [1234, 2.5]), (".", [1.234, np.nan])])
+def test_a_decimal_mark_applies_to_a_workbooks_text_and_not_to_its_numbers(tmp_path, decimal, texts):
+    numbers = [1.234, 0.5, 1234.5, *range(10, 21)]
+    columns = {"real": [*numbers, 0.25, 7], "both": [*numbers, "1.234", "2,5"]}
+    table = workbook_of(tmp_path / "t.xlsx", columns, decimal=decimal)
+    np.testing.assert_array_equal(table["real"].values, [*numbers, 0.25, 7])
+    np.testing.assert_array_equal(table["both"].values, numbers + texts)
+    assert table["real"].cell(0) == "1.234"
+
+
+def test_a_number_and_a_text_that_look_alike_are_one_label(tmp_path):
+    table = workbook_of(tmp_path / "t.xlsx", {"x": [12, "12", "a", "b"], "y": range(4)})
+    assert read_column("x", table["x"].cells, table.style, "text").levels == ["12", "a", "b"]
+
+
+TYPED = {
+    "number": [0.1 + 0.2, 999, None, 1.234],
+    "day": [datetime.datetime(2024, 2, 1, 12), datetime.datetime(1969, 12, 31), None, datetime.datetime(2024, 2, 2)],
+    "time": [datetime.time(19, 30), datetime.time(0, 0, 36), None, datetime.time(6)],
+    "flag": [True, False, None, True],
+    "word": list("abab"),
+}
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+def test_typed_cells_keep_their_values_in_a_project(tmp_path, suffix):
+    workbook_of(tmp_path / "t.xlsx", TYPED)
+    pyarrow.parquet.write_table(pa.table(TYPED), tmp_path / "t.parquet")
+    table = read_table(tmp_path / f"t.{suffix}", Reading(decimal=",", dates="mdy", missing=("999",)))
+    with (tmp_path / "t.tenfold").open("wb") as file:
+        project_writer(Project(Source(table), Recipe()), Watch())(file)
+    reopened = open_project(tmp_path / "t.tenfold").source.table
+    for own in (table, reopened):
+        assert shown(own)["number"] == ["0.3", "", "", "1.234"]
+        assert shown(own)["day"] == ["2024-02-01 12:00:00", "1969-12-31", "", "2024-02-02"]
+        assert shown(own)["time"] == ["19.5", "0.01", "", "6"]
+        assert [cell.lower() for cell in shown(own)["flag"]] == ["true", "false", "", "true"]
+    assert [column.cells.type for column in reopened.columns] == [column.cells.type for column in table.columns]
+
+
+def test_typed_dates_mix_with_written_ones(tmp_path):
+    columns = {"day": [datetime.date(2024, 2, 1), "25/03/2024", "04/05/2024"], "y": list("aba")}
+    assert shown(workbook_of(tmp_path / "t.xlsx", columns))["day"] == ["2024-02-01", "2024-03-25", "2024-05-04"]
+
+
+def test_parquets_short_floats_and_long_integers_keep_their_digits(tmp_path):
+    columns = {"short": pa.array([0.1] * 12, pa.float32()), "long": [10**18 + step for step in range(12)]}
+    pyarrow.parquet.write_table(pa.table(columns), tmp_path / "t.parquet")
+    table = read_table(tmp_path / "t.parquet")
+    assert (table["short"].values[0], table["long"].distinct) == (0.1, 12)
+
+
+def test_a_workbooks_numbers_as_format_1_saved_them_keep_their_class_names():
+    cells, style = as_texts(["1.2340", "2.5", "3"]), Style(decimal=".")
+    assert read_column("x", cells, style, "number").values.tolist() == [1.234, 2.5, 3]
+    assert read_column("x", cells, style, "category").levels == ["1.234", "2.5", "3"]
+
+
+@pytest.mark.parametrize(
+    ("last", "number"),
+    [("0,5", 0.5), ("-1.200,5", -1200.5), ("", np.nan), ("0", 0)]
+    + [(cell, None) for cell in ("007", "n/a", "<7", "45%", "$3", "+4930123", "1234567890123456")],
+)
+def test_a_typed_frame_has_floats_only_where_they_say_all_that_the_cells_do(last, number):
+    cells = [f"{row},5" for row in range(12)] + [last]
+    table = read_pasted("x;y\n" + "".join(f"{cell};a\n" for cell in cells))
+    frame = table.frame(np.arange(13), np.arange(2), typed=True)
+    assert table["x"].kind == "number"
+    np.testing.assert_array_equal(frame["x"].tolist(), cells if number is None else [*np.arange(12) + 0.5, number])
+    assert table.frame(np.arange(13), np.arange(2))["x"].tolist() == cells
 
 
 def workbook_bytes():

@@ -40,7 +40,7 @@ def about_cells(column: Column, recipe: Recipe) -> Iterator[Finding]:
 
 
 def _cells(column: Column, rows: np.ndarray) -> str:
-    examples = listed(map(quoted, column.cells.take(rows[:200]).unique().to_pylist()), 3)
+    examples = listed(map(quoted, column.texts(rows[:200]).unique().to_pylist()), 3)
     return f"{counted(len(rows), 'cell')} ({examples}; {in_rows(rows)}) could"
 
 

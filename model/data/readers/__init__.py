@@ -1,1 +1,1 @@
-"""File formats. Each reader yields cells as text, and leaves their meaning to the table."""
+"""File formats. Each reader yields cells, as text or typed, and leaves their meaning to the table."""

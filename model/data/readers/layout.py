@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from model.data import dates, limits, numbers
-from model.data.cells import Cells, Origin, Texts, as_texts, name_key, trimmed, unique_names
+from model.data.cells import CellArray, Cells, Origin, Texts, as_text, as_texts, name_key, trimmed, unique_names
 from model.data.labels import MISSING_AMONG_NUMBERS
 from model.data.threads import column_map
 from model.errors import InputError
@@ -173,7 +173,7 @@ class _Body:
         return bool((np.abs(names - spans.mean(1)) > 2 * np.ptp(spans, axis=1)).all())
 
 
-def crop(origin: Origin, layout: Layout, columns: list[Texts]) -> Cells:
+def crop(origin: Origin, layout: Layout, columns: list[CellArray]) -> Cells:
     """`columns` start at the first row of data. Empty rows, and empty columns without a name, go."""
     header = [cell.strip() for cell in layout.names or []]
     header += [""] * (len(columns) - len(header))
@@ -182,7 +182,7 @@ def crop(origin: Origin, layout: Layout, columns: list[Texts]) -> Cells:
     def trim(position: int) -> np.ndarray:
         # In place, so that a large file is never held twice.
         columns[position] = trimmed(columns[position])
-        return pc.binary_length(columns[position]).to_numpy() > 0
+        return pc.binary_length(as_text(columns[position])).to_numpy() > 0
 
     kept = []
     for position, has_text in enumerate(column_map(trim, range(len(columns)), len(filled))):
@@ -192,7 +192,7 @@ def crop(origin: Origin, layout: Layout, columns: list[Texts]) -> Cells:
     header, columns = [header[position] for position in kept], [columns[position] for position in kept]
     keep, notes = filled > 0, list(origin.notes)
     if keep.any() and len(columns) > 1:
-        for reason, rows in _not_data(header, columns, filled).items():
+        for reason, rows in _not_data(header, list(map(as_text, columns)), filled).items():
             if rows:
                 keep[rows] = False
                 notes.append(f"{counted(len(rows), 'line')} {reason} left out: {_quote_lines(columns, rows)}.")
@@ -225,6 +225,6 @@ def _not_data(header: Row, columns: list[Texts], filled: np.ndarray) -> dict[str
     }
 
 
-def _quote_lines(columns: list[Texts], rows: list[int]) -> str:
-    lines = (" ".join(column[row].as_py() for column in columns[:4]) for row in rows[:3])
+def _quote_lines(columns: list[CellArray], rows: list[int]) -> str:
+    lines = (" ".join(as_text(column)[row].as_py() for column in columns[:4]) for row in rows[:3])
     return listed(map(quoted, lines))

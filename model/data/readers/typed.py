@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 
 import pyarrow as pa
 
-from model.data import limits
-from model.data.cells import Cells, Origin, Texts, as_text, as_texts, trimmed, unique_names
+from model.data import limits, stored
+from model.data.cells import CellArray, Cells, Origin, as_text, as_texts, trimmed, unique_names
 from model.data.readers.delimited import as_utf8
 from model.errors import InputError
 from model.recipe import Kind, Reading
@@ -36,12 +36,18 @@ def read_parquet(data: bytes, origin: Origin, reading: Reading, watch: Watch, kn
     about = file.metadata
     limits.check_shape(origin.name, about.num_rows, about.num_columns)
     limits.check_size(origin.name, sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)))
-    table, columns = file.read(), list[Texts]()
+    table, columns = file.read(), list[CellArray]()
     for column in table.columns:
         watch.step(0.5 * len(columns) / table.num_columns, f"Reading {origin.name}")
-        columns.append(as_text(column))
+        columns.append(_parquet_cells(column))
     kinds: list[Kind | None] = ["category" if pa.types.is_dictionary(field.type) else None for field in table.schema]
     return _cells(origin, table.column_names, columns, kinds)
+
+
+def _parquet_cells(column: pa.ChunkedArray) -> CellArray:
+    if pa.types.is_nested(column.type):
+        return as_texts(["" if cell is None else str(cell) for cell in column.to_pylist()])
+    return column if stored.is_kept(column.type) else as_text(column)
 
 
 def read_statistics(data: bytes, origin: Origin, reading: Reading, watch: Watch, known: Collection[str]) -> Cells:
@@ -51,14 +57,15 @@ def read_statistics(data: bytes, origin: Origin, reading: Reading, watch: Watch,
     about = read(io.BytesIO(data), metadataonly=True)[1]
     limits.check_shape(origin.name, about.number_rows or 0, about.number_columns or 0)
     values, about = read(io.BytesIO(data), output_format="dict", encoding=reading.encoding)
-    columns, kinds = list[Texts](), list[Kind | None]()
+    columns, kinds = list[CellArray](), list[Kind | None]()
     for name, cells in values.items():
         watch.step(0.5 * len(columns) / len(values), f"Reading {origin.name}")
         labels, present = about.variable_value_labels.get(name, {}), {cell for cell in cells if cell == cell} - {None}
         # A measurement may label a few special values; its numbers must stay numbers.
         labelled = bool(labels) and 2 * len(present & labels.keys()) > len(present)
         texts = {cell: labels[cell] if labelled and cell in labels else _text(cell) for cell in present}
-        columns.append(as_texts([texts.get(cell, "") for cell in cells]))
+        shown = [texts.get(cell, "") for cell in cells]
+        columns.append(as_texts(shown) if labelled else stored.mixed_cells(cells, shown))
         kinds.append("category" if labelled else None)
     return _cells(origin, list(values), columns, kinds)
 
@@ -67,7 +74,7 @@ def _text(cell: object) -> str:
     return number_label(cell) if isinstance(cell, float) else str(cell)
 
 
-def _cells(origin: Origin, names: Sequence[str], columns: list[Texts], kinds: Sequence[Kind | None]) -> Cells:
+def _cells(origin: Origin, names: Sequence[str], columns: list[CellArray], kinds: Sequence[Kind | None]) -> Cells:
     if not columns or not len(columns[0]):
         raise InputError(f"{origin.name} is empty apart from its column names.")
     limits.check_shape(origin.name, len(columns[0]), len(columns))

@@ -6,11 +6,10 @@ import zipfile
 from collections.abc import Collection
 from itertools import islice
 
-import pyarrow as pa
 from python_calamine import CalamineWorkbook
 
-from model.data import limits
-from model.data.cells import Cells, Origin, as_texts, name_key
+from model.data import limits, stored
+from model.data.cells import CellArray, Cells, Origin, name_key
 from model.data.readers.layout import HEAD_ROWS, crop, find_layout
 from model.errors import InputError
 from model.recipe import Reading
@@ -47,11 +46,10 @@ def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, k
         _fill_merged(rows, sheets[name].merged_cell_ranges or [])
     head = [list(map(_text, row)) for row in rows[: max(HEAD_ROWS, reading.header_row or 0)]]
     layout = find_layout(head, reading, origin.name, known)
-    chunks = []
-    for start in range(layout.start, len(rows), 2_000):
-        watch.step(0.5 * start / len(rows), f"Reading {origin.name}")
-        chunks.append([as_texts(list(map(_text, cells))) for cells in zip(*rows[start : start + 2_000], strict=True)])
-    columns = [pa.chunked_array(parts) for parts in zip(*chunks, strict=True)]
+    columns: list[CellArray] = []
+    for values in zip(*rows[layout.start :], strict=True):
+        watch.step(0.5 * len(columns) / len(rows[0]), f"Reading {origin.name}")
+        columns.append(stored.mixed_cells(values, list(map(_text, values))))
     return crop(origin.but(sheet=name, sheets=tuple(book.sheet_names)), layout, columns)
 
 
@@ -65,9 +63,7 @@ def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
-        text = number_label(cell)
-        # A fourth decimal tells this point from one that sets off thousands.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+        return number_label(cell)
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ", "seconds").removesuffix(" 00:00:00")
     return str(cell)
