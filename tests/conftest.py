@@ -12,6 +12,11 @@ settings.register_profile("quick", max_examples=60, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 
+def pytest_configure(config):
+    """Deprecations are errors in workers and other child processes as well."""
+    os.environ["PYTHONWARNINGS"] = ",".join(config.getini("filterwarnings"))
+
+
 @pytest.fixture(scope="module", autouse=True)
 def one_native_thread():
     """As in a worker. On small tables, more only get in each other's way."""

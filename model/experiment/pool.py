@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import queue
 import threading
 import time
@@ -10,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
-from model.experiment.worker import Failure, serve
+from model.experiment.worker import Failure, Undelivered, cause, serve
 from model.watch import Watch
 
 POLL_SECONDS = 0.02
@@ -156,14 +157,31 @@ class _Worker:
 
     def answer(self, batch: _Batch, call: Callable[[Any], Any]) -> Any:
         try:
-            self.connection.send((None if self.holds == batch.shared.key else batch.shared, call))
-            self.holds = batch.shared.key
-            while not self.connection.poll(POLL_SECONDS):
-                if time.monotonic() > batch.kill_at:
-                    return _DIED
-            return self.connection.recv()
+            answer = self._send(batch.shared, call) or self._receive(batch)
         except (EOFError, OSError, MemoryError):
             return _DIED
+        if not isinstance(answer, Undelivered):
+            self.holds = batch.shared.key
+        return answer
+
+    def _send(self, shared: Shared, call: Callable[[Any], Any]) -> Undelivered | None:
+        # Apart from the sending, so that an error in pickling is not taken for a dead worker.
+        try:
+            message = pickle.dumps((None if self.holds == shared.key else shared, call))
+        except Exception as error:
+            return Undelivered(f"The task could not be sent to a worker process: {cause(error)}")
+        self.connection.send_bytes(message)
+        return None
+
+    def _receive(self, batch: _Batch) -> Any:
+        while not self.connection.poll(POLL_SECONDS):
+            if time.monotonic() > batch.kill_at:
+                return _DIED
+        message = self.connection.recv_bytes()
+        try:
+            return pickle.loads(message)
+        except Exception as error:
+            return Failure(f"The answer of its worker process could not be read: {cause(error)}")
 
     def end(self) -> None:
         self.process.kill()

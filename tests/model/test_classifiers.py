@@ -16,7 +16,7 @@ from model.recipe import BASELINE, ColumnEdit, ModelSpec
 from tests.tables import fitted_here, mixed, patients, study_of
 
 LEARNING = [key for key in CATALOGUE if key != BASELINE]
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 
 
 def model_of(study, name, fold=ALL_ROWS):

@@ -19,7 +19,7 @@ def predictions(draw):
 
 
 @given(predictions())
-@pytest.mark.filterwarnings("ignore")
+@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 def test_every_metric_agrees_with_scikit_learn(case):
     actual, probabilities = case
     predicted, binary = probabilities.argmax(1), probabilities.shape[1] == 2
