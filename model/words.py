@@ -57,3 +57,8 @@ def rounded_label(number: float, digits: int) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def sentence(template: str, **slots: object) -> str:
+    """The template with its named slots filled. It starts with a capital, even where a slot comes first."""
+    return capitalised(template.format(**slots))

@@ -13,6 +13,18 @@ from model.words import counted, quoted
 
 SCREENED_ROWS = 20_000
 
+ADVISED_OUTCOMES = {
+    "ignored": "It is not used.",
+    "feature": "It is used.",
+    "group": "Rows of one subject stay in one fold, and the column is not used to predict.",
+}
+CHOSEN_OUTCOMES = {
+    "ignored": "By your choice, it is not used.",
+    "feature": "By your choice, it is used.",
+    "group": "By your choice, rows of one subject stay in one fold, and the column is not used to predict.",
+    "time": "By your choice, it orders the rows in time.",
+}
+
 
 @dataclass(frozen=True)
 class Suspicion:
@@ -106,12 +118,6 @@ def _could_be_cut(column: Column, target: Target) -> bool:
 
 def finding(name: str, suspicion: Suspicion, role: Role) -> Finding:
     """`role` is the one that the column ends up with, perhaps against the advice."""
-    outcomes = {
-        "ignored": "It is not used.",
-        "feature": "It is used.",
-        "group": "Rows of one subject stay in one fold, and the column is not used to predict.",
-        "time": "It orders the rows in time.",
-    }
     if role != suspicion.role:
         label = {"ignored": "Ignore it", "group": "Keep subjects together", "feature": "Use it"}[suspicion.role]
         remedy = role_remedy(label, name, None)
@@ -121,9 +127,7 @@ def finding(name: str, suspicion: Suspicion, role: Role) -> Finding:
         remedy = role_remedy("Treat rows as unrelated", name, "ignored")
     else:
         remedy = role_remedy("Use it anyway", name, "feature")
-    outcome = (
-        outcomes[role] if role == suspicion.role else f"By your choice, {outcomes[role][0].lower()}{outcomes[role][1:]}"
-    )
+    outcome = ADVISED_OUTCOMES[role] if role == suspicion.role else CHOSEN_OUTCOMES[role]
     remedies = [remedy]
     if suspicion.may_be_subjects and role == "ignored":
         remedies.append(role_remedy("These are subjects: keep them together", name, "group"))

@@ -1,0 +1,89 @@
+"""The methods text on the fitting: the classifiers, the splits, and what was learned from the training rows."""
+
+from model.evaluate.scorecard import Scorecard
+from model.experiment.study import Study
+from model.learn.catalogue import CATALOGUE, title
+from model.learn.tuning import INNER_FOLDS
+from model.recipe import BASELINE, ModelSpec
+from model.text.schemes import scheme_name
+from model.words import counted, listed, quoted, sentence
+
+COMPARED = (
+    "We compared {classifiers} with a baseline that predicts the class shares, using {scheme} (seed {seed}) and the "
+    "same splits for all."
+)
+NONE_COMPARED = "We used {scheme} (seed {seed}), but no classifier gave a result."
+COPY = "{classifier} {copy}"
+TUNED = "{classifier} (tuned)"
+WITH_SETTINGS = "{classifier} ({settings})"
+
+KEPT_TOGETHER = "We kept {rows} on one side of every split."
+ROWS_OF_A_GROUP = "rows with the same {column}"
+IDENTICAL_ROWS = "identical rows"
+
+LEARNED_FROM_TRAINING = "Only the training part of each split informed {steps}."
+IMPUTATION = "imputation ({fills}, with indicators)"
+FILLS = {"mean": "mean", "median": "median", "zero": "zero"}
+SCALING = "scaling"
+CODING = "the coding of categories"
+CLASS_WEIGHTS = "balanced class weights"
+SELECTION = "the selection of {columns} by F statistic"
+TUNING = "tuning (up to {trials} trials, successive halving over {folds} inner folds, Brier score)"
+
+NOTE = "{classifier}: {note}"
+
+
+def sentences(card: Scorecard) -> list[str]:
+    return [_compared(card), _kept_together(card.study), _learned_from_training(card.study), *_notes(card)]
+
+
+def _compared(card: Scorecard) -> str:
+    study = card.study
+    scored = [spec for name, spec in study.specs.items() if name != BASELINE and name in card.predictions]
+    return sentence(
+        COMPARED if scored else NONE_COMPARED,
+        classifiers=listed(map(_described, scored), 100),
+        scheme=scheme_name(study),
+        seed=study.recipe.fitting.validation.seed,
+    )
+
+
+def _described(spec: ModelSpec) -> str:
+    classifier = CATALOGUE[spec.key]
+    name = COPY.format(classifier=classifier.noun, copy=spec.copy) if spec.copy > 1 else classifier.noun
+    if spec.tuned:
+        return TUNED.format(classifier=name)
+    settings = ", ".join(f"{key} = {value}" for key, value in classifier.complete(spec.settings).items())
+    return WITH_SETTINGS.format(classifier=name, settings=settings) if settings else name
+
+
+def _kept_together(study: Study) -> str:
+    if study.folds.scheme in ("test", "time"):
+        return ""
+    rows = [ROWS_OF_A_GROUP.format(column=quoted(name)) for name in study.draft.review.named("group")]
+    if any(finding.kind == "copied_rows" and finding.action == "grouped" for finding in study.findings):
+        rows.append(IDENTICAL_ROWS)
+    return sentence(KEPT_TOGETHER, rows=listed(rows)) if rows else ""
+
+
+def _learned_from_training(study: Study) -> str:
+    fitting = study.recipe.fitting
+    fills = {feature.fill for feature in study.dataset.features if feature.levels is None} or {"median"}
+    steps = [IMPUTATION.format(fills=listed(FILLS[fill] for fill in sorted(fills))), SCALING, CODING]
+    if fitting.class_weights:
+        steps.append(CLASS_WEIGHTS)
+    if fitting.best_columns:
+        steps.append(SELECTION.format(columns=counted(fitting.best_columns, "column")))
+    if any(spec.tuned for spec in study.specs.values()):
+        steps.append(TUNING.format(trials=fitting.trials, folds=INNER_FOLDS))
+    return sentence(LEARNED_FROM_TRAINING, steps=listed(steps, len(steps)))
+
+
+def _notes(card: Scorecard) -> list[str]:
+    """What the fits had to say, such as that they learned from a sample."""
+    return [
+        sentence(NOTE, classifier=title(name), note=note)
+        for name, predictions in card.predictions.items()
+        for note in dict.fromkeys(outcome.note for outcome in predictions.outcomes)
+        if note
+    ]

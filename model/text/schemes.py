@@ -1,0 +1,28 @@
+"""The name of a study's kind of validation, as it stands inside a sentence."""
+
+from model.experiment.study import Study
+from model.words import counted
+
+FOLDS = "stratified {folds}-fold cross-validation"
+REPEATED_FOLDS = "stratified {folds}-fold cross-validation, repeated {repeats} times"
+HOLDOUT = "a stratified hold-out of {share:.0%}"
+LEAVE_ONE_OUT = "leave-one-out cross-validation"
+LEAVE_ONE_GROUP_OUT = "leave-one-group-out cross-validation"
+FORWARD = "forward validation in time over {periods}"
+TEST_FILE = "the separate test file {file}"
+
+
+def scheme_name(study: Study) -> str:
+    folds = study.folds
+    match folds.scheme:
+        case "folds":
+            template = REPEATED_FOLDS if folds.repeats > 1 else FOLDS
+            return template.format(folds=folds.per_repeat, repeats=folds.repeats)
+        case "holdout":
+            return HOLDOUT.format(share=study.recipe.fitting.validation.holdout)
+        case "loo":
+            return LEAVE_ONE_OUT if study.dataset.groups is None else LEAVE_ONE_GROUP_OUT
+        case "time":
+            return FORWARD.format(periods=counted(folds.per_repeat, "test period"))
+        case "test":
+            return TEST_FILE.format(file=study.tested_table.origin.name)
