@@ -1,5 +1,6 @@
 """The verdict on the data check: what it changed, and what may still flatter the scores."""
 
+from model.data.check.finding import Action, FindingKind
 from model.experiment.study import Study
 from model.words import listed, quoted, sentence
 
@@ -69,7 +70,7 @@ def _cautions(study: Study) -> list[str]:
     return cautions
 
 
-def _found(study: Study, kind: str, *actions: str) -> list[str]:
+def _found(study: Study, kind: FindingKind, *actions: Action) -> list[str]:
     """The column of each such finding."""
     return [finding.column for finding in study.findings if finding.kind == kind and finding.action in actions]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from model.data.check import signs
-from model.data.check.finding import Finding, role_remedy
+from model.data.check.finding import Action, Finding, FindingKind, role_remedy
 from model.data.column import Column
 from model.data.target import Target
 from model.recipe import Role
@@ -13,6 +13,7 @@ from model.words import counted, quoted
 
 SCREENED_ROWS = 20_000
 
+ACTIONS: dict[Role, Action] = {"ignored": "ignored", "feature": "kept", "group": "grouped", "time": "ordered"}
 ADVISED_OUTCOMES = {
     "ignored": "It is not used.",
     "feature": "It is used.",
@@ -28,7 +29,7 @@ CHOSEN_OUTCOMES = {
 
 @dataclass(frozen=True)
 class Suspicion:
-    kind: str
+    kind: FindingKind
     role: Role
     reason: str  # Follows the column's name.
     risk: str = ""
@@ -135,7 +136,7 @@ def finding(name: str, suspicion: Suspicion, role: Role) -> Finding:
         suspicion.kind,
         "note" if suspicion.kind in ("constant", "free_text") else "warning",
         name,
-        {"ignored": "ignored", "feature": "kept", "group": "grouped", "time": "ordered"}[role],
+        ACTIONS[role],
         " ".join(filter(None, [f"{quoted(name)} {suspicion.reason}.", suspicion.risk, outcome])),
         () if suspicion.kind == "constant" else tuple(remedies),
     )
