@@ -182,7 +182,7 @@ METRICS = {
         ),
         Metric(
             "f1",
-            "F1",
+            "F1 score",
             "Found and right",
             "High only when most rows of {case} are found, and few other rows are mistaken for it.",
             partial(_class_score, "f1"),

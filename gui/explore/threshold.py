@@ -10,10 +10,10 @@ from gui.plots.heatmap import HeatmapPlot
 from gui.plots.saving import make_savable
 from gui.widgets.controls import STRETCH, Number, Picker, column, framed, label, named, row
 from model.charts import grids
-from model.evaluate import thresholds
 from model.evaluate.predictions import Predictions
 from model.metrics import METRICS
 from model.recipe import Threshold
+from model.text import thresholds
 
 RULES = {
     None: "The more probable class",
@@ -88,7 +88,7 @@ class ThresholdPanel(QWidget):
         if threshold and rule == "cost":
             self.miss.display(threshold.value * self.alarm.value())
         remark = (
-            thresholds.described(threshold, positive)
+            thresholds.described(threshold, positive, predictions.selection is not None)
             if threshold
             else "Drag the dot along the curve to trade misses against false alarms."
         )

@@ -18,10 +18,10 @@ from gui.widgets.tables import FrameView
 from model.data.read import read_pasted, read_table
 from model.data.table import Table
 from model.errors import InputError
-from model.evaluate import thresholds
 from model.evaluate.new_rows import Classified, as_tested, classify
 from model.learn.catalogue import title
 from model.recipe import Reading
+from model.text import thresholds
 from model.words import counted, percent, quoted
 
 MOST_REMARKS = 4
@@ -122,7 +122,9 @@ class Page(ComputedPanel):
         wanted = study.dataset.class_names[study.of_interest]
         self._ranked_by = f"p_{wanted}"
         remarks = (
-            [thresholds.described(study.recipe.viewing.threshold, wanted)] if study.recipe.viewing.threshold else []
+            [thresholds.described(study.recipe.viewing.threshold, wanted, card.result.selection is not None)]
+            if study.recipe.viewing.threshold
+            else []
         )
         self.remarks.setText(" ".join(remarks + classified.remarks[:MOST_REMARKS]))
         self.remarks.setVisible(bool(self.remarks.text()))

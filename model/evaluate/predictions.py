@@ -30,7 +30,7 @@ class Predictions:
         self.actual = study.dataset.classes[self.rows]
         self.probabilities = np.concatenate([outcome.probabilities for outcome in self.outcomes])
         self.repeat_of_fold = np.array(self.folds) // study.folds.per_repeat
-        self._selection = result.selection
+        self.selection = result.selection
         self._sweeps: dict[int, Sweep] = {}
 
     @cached_property
@@ -57,7 +57,7 @@ class Predictions:
         """The one for new rows. A goal is met on all predictions, or with a test file on those of the table."""
         if (wish := self._wish) is None:
             return None
-        if wish.is_goal and (selection := self._selection):
+        if wish.is_goal and (selection := self.selection):
             return Predictions(selection, self.name).threshold if selection.scored_folds(self.name) else 0.5
         return thresholds.meeting(wish, self.actual == self.positive, self.probabilities[:, self.positive])
 
@@ -69,7 +69,7 @@ class Predictions:
     @cached_property
     def _row_thresholds(self) -> np.ndarray | None:
         """Where a goal is met on the tested rows, each row's threshold is chosen by others."""
-        if (wish := self._wish) is None or not wish.is_goal or self._selection:
+        if (wish := self._wish) is None or not wish.is_goal or self.selection:
             return None
         is_case, scores = self.actual == self.positive, self.probabilities[:, self.positive]
         blocks = self.fold_of_row if self.has_fold_scores else self.units % 10

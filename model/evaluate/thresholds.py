@@ -4,7 +4,6 @@ import numpy as np
 
 from model.evaluate.curves import Sweep
 from model.recipe import Threshold
-from model.words import percent
 
 
 def meeting(goal: Threshold, is_case: np.ndarray, scores: np.ndarray) -> float:
@@ -34,17 +33,3 @@ def from_other_blocks(
         if others.any():
             thresholds[own] = meeting(goal, is_case[others], scores[others])
     return thresholds
-
-
-def described(threshold: Threshold, positive: str) -> str:
-    start = f'Rows count as "{positive}" from'
-    if threshold.rule == "fixed":
-        return f"{start} a probability of {threshold.value:.3g}."
-    if threshold.rule == "dragged":
-        return f"{start} a probability of {threshold.value:.3g}, chosen on these results, which flatters them a little."
-    goal = {
-        "recall": f"to find {percent(min(threshold.value, 1))} of the cases",
-        "precision": f"so that {percent(min(threshold.value, 1))} of the alarms are right",
-        "cost": f"for the lowest cost, a miss counting as {threshold.value:g} false alarms",
-    }[threshold.rule]
-    return f'The threshold for "{positive}" is set {goal}. Each row is scored by a threshold that other rows chose.'

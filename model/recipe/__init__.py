@@ -44,7 +44,8 @@ class Recipe(Frozen, frozen=True):
 
     def with_columns(self, names: Iterable[str], **changes: Any) -> Self:
         columns = self.shaping.columns | {name: self.column(name).but(**changes) for name in names}
-        return self.but(columns={name: edit for name, edit in columns.items() if edit != _UNEDITED})
+        # In order of name, so that the order of the edits leaves no trace in a report.
+        return self.but(columns={name: edit for name, edit in sorted(columns.items()) if edit != _UNEDITED})
 
     def with_role(self, names: Iterable[str], role: Role | None) -> Self:
         """Only one column can be the target, the group or the time."""

@@ -1,8 +1,7 @@
 """The methods text on the scores, the threshold, the intervals and the tests."""
 
-from model.evaluate import thresholds
 from model.evaluate.scorecard import Scorecard
-from model.experiment.study import Study
+from model.text import thresholds
 from model.words import quoted, sentence
 
 STOPPED = "The run was stopped early, and no significance tests were made."
@@ -37,6 +36,9 @@ TEST_OF_ONLY_ONE = (
     "The classifier was compared with guessing by a one-sided Mann-Whitney test of the AUC, widened for shared "
     "training rows and for groups."
 )
+SELECTED_IN_TABLE = (
+    "The default classifier for new rows was chosen by {folds}-fold cross-validation within the training table."
+)
 CORRECTED_WINNER = "The winner's score was corrected for selection by the bootstrap (Tsamardinos et al., 2018)."
 
 
@@ -48,7 +50,10 @@ def sentences(card: Scorecard) -> list[str]:
     return [
         sentence(RANKED, metric=card.metric.in_text),
         _scores(card),
-        _threshold(card.study),
+        _threshold(card),
+        SELECTED_IN_TABLE.format(folds=len(selection.study.folds))
+        if (selection := card.result.selection) and selection.has_curves
+        else "",
         INTERVALS_FROM_FOLDS if card.rivals[0].has_fold_scores else INTERVALS_FROM_ROWS,
         *_tests(card),
     ]
@@ -62,11 +67,11 @@ def _scores(card: Scorecard) -> str:
     return sentence(SCORES_OF_ONE_CLASS, positive=quoted(card.study.dataset.class_names[positive]), auc=auc)
 
 
-def _threshold(study: Study) -> str:
-    threshold = study.recipe.viewing.threshold
+def _threshold(card: Scorecard) -> str:
+    study, threshold = card.study, card.study.recipe.viewing.threshold
     if threshold is None or study.positive is None:
         return ""
-    return thresholds.described(threshold, study.dataset.class_names[study.positive])
+    return thresholds.described(threshold, study.dataset.class_names[study.positive], card.result.selection is not None)
 
 
 def _tests(card: Scorecard) -> list[str]:

@@ -20,6 +20,9 @@ SMALL_HOLDOUT = (
     "With only {rows}, a single row moves the score by {step}; cross-validation tests every row, and would tell more."
 )
 SMALL_TEST = "With only {rows}, a single row moves the score by {step}; more test rows would tell more."
+CHOSEN_WITHOUT_TEST_FILE = (
+    "New rows go to {classifier} by default: it did best within the table itself, and the test file has no say."
+)
 
 FEW_TEST_ROWS = 100
 
@@ -49,7 +52,7 @@ def verdict(card: Scorecard) -> str:
             verdict_guessing.could_still_be(card, best),
             _few_test_rows(card),
         ]
-    return " ".join(filter(None, [*sentences, verdict_check.changes_and_cautions(card.study)]))
+    return " ".join(filter(None, [*sentences, _for_new_rows(card), verdict_check.changes_and_cautions(card.study)]))
 
 
 def _one_class_tested(card: Scorecard, best: str) -> str:
@@ -68,3 +71,9 @@ def _few_test_rows(card: Scorecard) -> str:
         return ""
     template = SMALL_HOLDOUT if card.study.folds.scheme == "holdout" else SMALL_TEST
     return sentence(template, rows=counted(rows, "test row"), step=percent(1 / rows))
+
+
+def _for_new_rows(card: Scorecard) -> str:
+    if card.recommended is None or card.recommended == card.best:
+        return ""
+    return sentence(CHOSEN_WITHOUT_TEST_FILE, classifier=in_sentence(card.recommended))

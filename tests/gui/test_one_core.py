@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from PySide6.QtWidgets import QTableWidget
 
@@ -45,7 +45,7 @@ def validation(**changes):
 
 
 def mark_missing(document, folder):
-    reading = Reading(missing=("-1",))
+    reading = Reading(missing=("-1.0",))
     table = read_table(folder / "table.csv", reading)
     document.act(lambda session: session.use_table(table, reading))
 
@@ -70,32 +70,38 @@ def add_copy(document, folder):
 
 # At most one of each list is drawn. An entry is an edit in the window, and the options that mean the same.
 CHOICES = [
-    [(mark_missing, "--missing -1"), (column("n0", missing=("-1",)), "--missing-in n0=-1")],
-    [(use_test_file, "--test {folder}/test.csv"), (validation(scheme="holdout", holdout=0.3), "--holdout 0.3"),
-     (validation(folds=4), "--folds 4"), (validation(repeats=2), "--repeats 2"), (column("n3", role="time"), "--time n3")],
+    [(mark_missing, "--missing=-1.0"), (column("n0", missing=("-1",)), "--missing-in n0=-1")],
+    [
+        (use_test_file, "--test {folder}/test.csv"),
+        (validation(scheme="holdout", holdout=0.3), "--holdout 0.3"),
+        (validation(folds=4), "--folds 4"),
+        (validation(repeats=2), "--repeats 2"),
+        (column("n3", role="time"), "--time n3"),
+    ],
     [(column("ward", role="group"), "--group ward"), (column("ward", role="ignored"), "--ignore ward")],
     [(column("n2", cuts=(50.0,)), "--cut n2=50"), (column("n1", fill="zero"), "--fill n1=zero")],
     [(rename, "--rename yes=gone")],
     [(change(metric="f1"), "--metric f1"), (change(metric="log_loss"), "--metric log_loss")],
-    [(change(threshold=Threshold("fixed", 0.3)), "--threshold 0.3"), (change(threshold=Threshold("recall", 0.9)), "--recall 0.9"),
-     (change(threshold=Threshold("cost", 3.0)), "--cost 3")],
+    [
+        (change(threshold=Threshold("fixed", 0.3)), "--threshold 0.3"),
+        (change(threshold=Threshold("recall", 0.9)), "--recall 0.9"),
+        (change(threshold=Threshold("cost", 3.0)), "--cost 3"),
+    ],
     [(change(class_weights=True), "--weights"), (change(best_columns=3), "--best-columns 3")],
     [(validation(seed=5), "--seed 5")],
     [(add_copy, "--classifiers logistic,knn,knn --set knn#2.k=3")],
-]  # fmt: skip
+]
 
 
 def contents(folder):
     def untimed(path):
         frame = pd.read_csv(path, dtype=str)
-        frame = frame.drop(columns=[name for name in frame if name.endswith("_seconds")])
-        # The edits are listed in the order in which they were made.
-        return (frame.sort_values("name") if path.name == "settings.csv" else frame).to_csv(index=False)
+        return frame.drop(columns=[name for name in frame if name.endswith("_seconds")]).to_csv(index=False)
 
     return {path.name: untimed(path) if path.suffix == ".csv" else path.read_text("utf-8") for path in folder.iterdir()}
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=25, phases=[Phase.generate], suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(data=st.data())
 def test_random_edits_in_the_window_give_the_reports_of_the_same_options(user, tenfold, data):
     document, folder = user.document, Path(tempfile.mkdtemp(dir=user.folder))
@@ -139,7 +145,7 @@ def test_markers_of_missing_values_reach_a_test_file_and_new_rows(user):
     form = user.compare(with_gaps(mixed(100)), ["logistic"]).validation
     user.page("data")
     user.click("Reading options")
-    user.type(user.dialog.missing, "-1", enter=False)
+    user.type(user.dialog.missing, "-1.0", enter=False)
     user.click("Use these options")
     user.page("compare")
     user.pick(form.scheme, "Separate test file…", user.folder / "second.csv")
@@ -241,6 +247,6 @@ def test_predictions_saved_under_a_workbooks_name_are_a_workbook(user):
     page = user.page("predict")
     user.click("Open new rows", user.folder / "table.csv")
     user.click("Save predictions", user.folder / "calls.xlsx")
-    saved = pd.read_excel(user.folder / "calls.xlsx", dtype=object)
+    saved = pd.read_excel(user.folder / "calls.xlsx", dtype=object, engine="openpyxl")
     np.testing.assert_allclose(saved["p_yes"].tolist(), page.classified.frame["p_yes"])
     assert saved["n0"].tolist() == mixed(60)["n0"].tolist()

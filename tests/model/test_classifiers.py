@@ -9,10 +9,10 @@ from model.data.dataset import Feature
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.experiment.tasks import ALL_ROWS
-from model.learn.catalogue import CATALOGUE
+from model.learn.catalogue import CATALOGUE, lineup
 from model.learn.classifiers.svm import margins_of
 from model.learn.prepare import Preparation
-from model.recipe import BASELINE, ColumnEdit, ModelSpec
+from model.recipe import BASELINE, ColumnEdit, Fitting, ModelSpec
 from tests.tables import fitted_here, mixed, patients, study_of
 
 LEARNING = [key for key in CATALOGUE if key != BASELINE]
@@ -71,7 +71,7 @@ def test_every_declared_tuning_value_is_allowed():
 
 def test_a_bad_setting_is_refused_with_its_range():
     with pytest.raises(InputError, match=r"knn\.k must be a whole number from 1 to 500"):
-        study_of(mixed(), [ModelSpec("knn", {"k": 0})])
+        lineup(Fitting(classifiers=(ModelSpec("knn", {"k": 0}),)))
 
 
 def reference(estimator, frame):

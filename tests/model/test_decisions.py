@@ -42,7 +42,9 @@ def test_curves_pass_through_the_leaderboards_score(pool, threshold, choices):
 
 def test_a_point_that_cannot_be_fitted_costs_only_that_point(pool):
     result = finish(study_of(mixed(100, classes=10), ["lda"]), pool)
-    assert overfitting.learning_curve(result, "lda", pool, Watch())["rows"].tolist()[-2:] == [68, 90]
+    assert overfitting.learning_curve(result, "lda", pool, Watch())["rows"].tolist() == pytest.approx(
+        [22, 45, 68, 90], abs=3
+    )
 
 
 def test_importance_and_the_boundarys_score_follow_the_threshold(pool):

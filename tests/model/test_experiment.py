@@ -68,7 +68,7 @@ def test_a_worker_killed_while_idle_costs_nothing(pool):
     list(pool.run(data, [partial(pause, 0.2)] * 2, Watch()))
     victim = psutil.Process(pool.process_ids[0])
     victim.kill()
-    while victim.is_running() and victim.status() != psutil.STATUS_ZOMBIE:
+    while victim.is_running() and (victim.status() != psutil.STATUS_ZOMBIE or victim.num_threads() > 1):
         time.sleep(0.01)
     time.sleep(0.1)
     assert not any(isinstance(each, Failure) for _, each in pool.run(data, [partial(pause, 0.1)] * 4, Watch()))

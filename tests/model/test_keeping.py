@@ -1,7 +1,6 @@
 """Nothing is lost, exposed or left behind."""
 
 import json
-import os
 import stat
 import subprocess
 import sys
@@ -24,8 +23,12 @@ from model.session import Session
 from model.watch import Watch
 from tests.tables import ROOT, mixed, study_of
 
-QUICK = "run t.csv --target outcome --classifiers logistic --folds 3"
+QUICK = "run t.csv --target outcome --classifiers logistic"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="permissions and links differ")
+
+
+def names_in(folder):
+    return {path.name for path in Path(folder).iterdir()}
 
 
 def test_two_writes_at_once_leave_one_whole_file(tmp_path):
@@ -74,14 +77,14 @@ def test_a_folder_loses_an_earlier_analysis_and_keeps_what_is_the_users(tenfold,
     Path("o/why.csv").write_text("mine")
     assert tenfold(f"{QUICK} --out o") == 0
     assert tenfold(f"{QUICK} --out fresh") == 0
-    assert set(os.listdir("o")) - set(os.listdir("fresh")) == {"mistakes.csv", "why.csv"}
+    assert names_in("o") - names_in("fresh") == {"mistakes.csv", "why.csv"}
     assert "mistakes.csv and why.csv" in capsys.readouterr().err
 
 
 def test_a_failed_extra_costs_only_itself(tenfold, monkeypatch, capsys):
     monkeypatch.setattr(overfitting, "learning_curve", lambda *_: 1 / 0)
     assert tenfold(f"{QUICK} --curves --out o") == 0
-    assert {"summary.csv", "setting_curve.csv"} <= set(os.listdir("o"))
+    assert {"summary.csv", "setting_curve.csv"} <= names_in("o")
     assert "learning_curve.csv has nothing on logistic regression" in capsys.readouterr().err
 
 
@@ -102,7 +105,7 @@ def test_an_unusable_path_is_refused_before_any_fit(tenfold, monkeypatch, capsys
     monkeypatch.setattr(Session, "compare", lambda session: pytest.fail("the comparison started"))
     assert tenfold(f"{QUICK} {options}") == 2
     assert cause in capsys.readouterr().err
-    assert os.listdir() == ["t.csv"]
+    assert names_in(".") == {"t.csv"}
 
 
 @pytest.mark.parametrize(("place", "is_edited"), [("data/t.csv", False), ("t.csv", True)])
@@ -124,7 +127,7 @@ def test_the_name_decides_the_format_of_predictions(tenfold):
         0,
         2,
     ]
-    for other in (pd.read_excel("a.xlsx"), pd.read_csv("a.tsv", sep="\t")):
+    for other in (pd.read_excel("a.xlsx", engine="openpyxl"), pd.read_csv("a.tsv", sep="\t")):
         pd.testing.assert_frame_equal(other, pd.read_csv("a.csv"), check_dtype=False)
 
 
