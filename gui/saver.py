@@ -39,7 +39,7 @@ class Saver(QObject):
     def save_table(
         self, title: str, stem: str, frame: Callable[[Path], pd.DataFrame], protected: Collection[Origin] = ()
     ) -> None:
-        if path := dialogs.file_to_save(self.window, title, f"{stem}.csv", (".xlsx",)):
+        if path := dialogs.file_to_save(self.window, title, f"{stem}.csv", (".xlsx", ".tsv")):
             decimal = places.decimal_mark()
             self.write(path, lambda watch: table_writer(path, frame(path), decimal, watch), protected)
 

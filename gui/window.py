@@ -200,7 +200,7 @@ class Window(QMainWindow):
 
         if self.document.jobs.is_writing:
             # The window stays until its files are written, and for good if one of them fails.
-            self._closes_after_writing = True
+            self._may_close, self._closes_after_writing = False, True
             event.ignore()
             return
         if not self._may_close:

@@ -49,7 +49,9 @@ class Classified:
 
 def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch: Watch) -> Classified:
     study, dataset, name = card.study, card.study.dataset, name or card.chosen
-    if name is None or name not in card.predictions:
+    if name is None:
+        raise InputError("No classifier has finished. Compare again, and save the project.")
+    if name not in card.predictions:
         raise InputError(
             f"There are no results for {name!r}. The compared classifiers are {listed(card.predictions, 20)}."
         )

@@ -18,10 +18,13 @@ class History:
         return self.results[-1] if self.results else None
 
     def with_latest(self, result: Result) -> "History":
-        """Adds a run in the place of any run of the same fits. The oldest runs go when memory would run short."""
+        """Adds a run in the place of any run of the same fits that is no more complete.
+
+        The oldest runs go when memory would run short."""
         kept, size = [result], 0
         for earlier in reversed(self.results):
-            if earlier.refit_for(result.study) is not Refit.NOTHING:
+            is_replaced = earlier.refit_for(result.study) is Refit.NOTHING and result.is_complete >= earlier.is_complete
+            if not is_replaced:
                 dataset = earlier.study.dataset
                 size += dataset.values.nbytes + 8 * len(dataset) * dataset.class_count * len(earlier.outcomes)
                 if size < MOST_BYTES and len(kept) < MOST_RUNS:

@@ -64,6 +64,10 @@ class Result:
     def refit_for(self, study: Study) -> Refit:
         if study.data.key != self.study.data.key:
             return Refit.EVERYTHING
+        # A run from before `selection` existed keeps its own threshold, but cannot meet a new goal.
+        goal, stored_goal = study.recipe.viewing.threshold, self.study.recipe.viewing.threshold
+        if study.folds.scheme == "test" and not self.selection and goal and goal.is_goal and goal != stored_goal:
+            return Refit.CLASSIFIERS
         return Refit.NOTHING if study.specs == self.study.specs else Refit.CLASSIFIERS
 
     def is_stopped_addition_to(self, earlier: "Result") -> bool:

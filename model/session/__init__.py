@@ -99,7 +99,7 @@ class Session:
 
     def restore(self, result: Result) -> None:
         self.active.pop(Comparing, None)
-        self._live, self.history = None, self.history.with_latest(result)
+        self._live, self.history = None, History(self.as_project().results).with_latest(result)
         self.edit(result.study.recipe, result.study.draft.source)
         self.resolution = Resolution(result.study.draft, result.study)
 
@@ -219,7 +219,10 @@ class Session:
     def _keep(self, result: Result) -> None:
         before = self.history.latest
         self.active.pop(Comparing, None)
-        self._live, self.history = None, self.history.with_latest(result)
+        self._live = None
+        if not (result.has_curves or result.failures):
+            return
+        self.history = self.history.with_latest(result)
         self.revision += 1
         is_still_wanted = self.recipe.fitting.classifiers == result.study.recipe.fitting.classifiers
         if before and is_still_wanted and result.is_stopped_addition_to(before):

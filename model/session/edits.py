@@ -10,7 +10,7 @@ def first_recipe(table: Table, reading: Reading) -> Recipe:
 
 
 def for_reread_table(recipe: Recipe, before: Table, table: Table, reading: Reading) -> Recipe:
-    if table.names != before.names or len(table) != len(before):
+    if table.names != before.names or len(table) != len(before) or table.origin.sheet != before.origin.sheet:
         kept = {name: edit for name, edit in recipe.shaping.columns.items() if name in table}
         recipe = recipe.but(columns=kept, left_out_rows=())
     if recipe.target not in table:

@@ -1,3 +1,4 @@
+import shutil
 import sys
 import threading
 
@@ -5,7 +6,8 @@ import pytest
 
 from gui import dialogs, storage
 from model.export.project import open_project
-from tests.tables import mixed
+from model.recipe import Threshold, Validation
+from tests.tables import ROOT, mixed
 
 
 def test_a_project_reopens_with_its_results_and_no_refit_when_the_source_has_gone(new_user, pool, monkeypatch):
@@ -158,3 +160,44 @@ def test_no_grid_saves_over_a_file_that_was_read_even_after_it_has_moved(user):
         user.wait()
         assert f"{name} is the file that the data came from" in user.window.banner.text.text()
         assert (user.folder / name).read_bytes() == before
+
+
+def open_released_project(user):
+    user.click(
+        "Open a table", shutil.copy(ROOT / "tests" / "projects" / "version-1.tenfold", user.folder / "old.tenfold")
+    )
+
+
+def test_stopping_a_new_comparison_costs_no_stored_run(user):
+    open_released_project(user)
+    stored = len(user.document.results)
+    user.document.pool.hold(after=3)
+    user.click("Compare", wait=False)
+    user.qtbot.waitUntil(lambda: user.document.card.result.is_running, timeout=60_000)
+    user.press("Esc")
+    assert [result.is_complete for result in user.document.results] == [True] * stored + [False]
+
+
+def test_a_new_goal_for_a_stored_run_is_not_met_on_its_test_file(user):
+    open_released_project(user)
+    assert user.document.card.result.selection is None
+    user.document.change(threshold=Threshold("recall", 0.6))
+    user.wait()
+    assert user.document.card.result.selection.is_complete
+
+
+def test_restoring_a_run_keeps_the_folds_of_one_under_way_and_an_empty_one_is_not_kept(user):
+    user.compare(mixed(60), ["tree"])
+    document = user.document
+    (first,) = document.results
+    document.change(validation=Validation(folds=4))
+    for fits in (0, 4):
+        document.pool.hold(after=fits)
+        user.click("Compare", wait=False)
+        user.qtbot.waitUntil(lambda fits=fits: len(document.session.as_project().results) == 1 + bool(fits))
+        if fits:
+            document.restore(first)
+        else:
+            document.stop()
+        user.wait()
+    assert [len(result.study.folds) for result in document.results] == [4, 10]
