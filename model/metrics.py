@@ -106,6 +106,16 @@ def auc(is_case: np.ndarray, scores: np.ndarray) -> float:
     return float(placements(scores[is_case], scores[~is_case]).mean())
 
 
+def auc_variance(area: np.ndarray, cases: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Hanley and McNeil's, made symmetric by using the mean of the two class sizes."""
+    return (
+        area
+        * (1 - area)
+        * (1 + ((cases + others) / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area)))
+        / (cases * others)
+    )
+
+
 def class_aucs(actual: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     return np.array([auc(actual == index, scores) for index, scores in enumerate(probabilities.T)])
 

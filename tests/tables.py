@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from model.data.read import read_pasted
+from model.experiment.audit.trial import audited, further_doubts
 from model.experiment.result import Result
 from model.experiment.study import Draft, Source, Study
 from model.experiment.tasks import fit_fold
@@ -81,3 +82,13 @@ def fitted_here(study):
         for name, spec in study.specs.items():
             outcomes[name][fold] = fit_fold(spec, fold, study.data)
     return Result(study, outcomes, {})
+
+
+def audited_here(study):
+    """The audited study and its doubts, from this process."""
+
+    def runner(data, calls):
+        return [call(data) for call in calls]
+
+    study = audited(study, runner)
+    return study, [*study.draft.review.doubts, *further_doubts(study, runner)]

@@ -95,6 +95,11 @@ def _add_columns(command: argparse.ArgumentParser) -> None:
     group.add_argument("--group", metavar="COL", help="keep rows with the same value in one fold")
     group.add_argument("--time", metavar="COL", help="test each period on earlier ones only")
     group.add_argument("--split-copies", action="store_true", help="let identical rows fall in different folds")
+    for option, text in (("--trust", "take the rows as they are"), ("--distrust", "take the cautious reading")):
+        kinds = ("near_copies", "synthetic_rows", "row_order")
+        group.add_argument(
+            option, action="append", default=[], choices=kinds, help=f"answer a doubt about rows: {text}"
+        )
     for option, metavar, text in (
         ("--use", "COL", "use a column that the data check would not"),
         ("--ignore", "COL", "do not use a column"),

@@ -24,6 +24,9 @@ def table_recipe(options: Namespace, table: Table) -> Recipe:
     recipe = Recipe(reading_of(options)).but(
         target=target, positive=options.positive, copies_together=not options.split_copies
     )
+    if both := set(options.trust) & set(options.distrust):
+        raise InputError(f"{min(both)} is given to both --trust and --distrust. Give it to one of them.")
+    recipe = recipe.but(**dict.fromkeys(options.trust, "trusting"), **dict.fromkeys(options.distrust, "cautious"))
     roles: dict[Any, list[str]] = {"feature": options.use, "ignored": options.ignore}
     roles |= {role: [name] for role, name in (("group", options.group), ("time", options.time)) if name}
     for role, wanted in roles.items():

@@ -166,10 +166,12 @@ def boundaries(
 ) -> list[Boundary]:
     """As the first split's training part teaches them."""
     calls = [partial(regions, spec, plane, 0, extent, size) for spec in specs]
-    return [Boundary(study, plane, *answer) for answer in gather(study, calls, pool, watch, "Drawing the boundary")]
+    return [
+        Boundary(study, plane, *answer) for answer in gather(study.data, calls, pool, watch, "Drawing the boundary")
+    ]
 
 
 def plane_accuracy(study: Study, spec: ModelSpec, plane: Plane, rule: DecisionRule, pool: Pool, watch: Watch) -> float:
     """The two-column model's own score, over the study's splits."""
     calls = [partial(right_answers, spec, plane, index, rule) for index in range(probes.rounds(study.data))]
-    return float(np.concatenate(gather(study, calls, pool, watch, "Scoring the two columns")).mean())
+    return float(np.concatenate(gather(study.data, calls, pool, watch, "Scoring the two columns")).mean())

@@ -35,7 +35,7 @@ def importance(card: Scorecard, name: str, pool: Pool, watch: Watch) -> pd.DataF
         )
         for index in range(probes.rounds(study.data))
     ]
-    answers, lines = gather(study, calls, pool, watch, "Shuffling columns"), []
+    answers, lines = gather(study.data, calls, pool, watch, "Shuffling columns"), []
     for column in study.dataset.columns:
         if losses := [answer[column] for answer in answers if column in answer]:
             values = np.array(losses[0] if len(losses) == 1 else [np.mean(fold) for fold in losses])
@@ -65,7 +65,7 @@ def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> p
     if not len(grid):
         raise InputError(f"{feature.name} has no values among the rows that are used.")
     call = partial(probes.mean_probabilities, study.specs[name], index, grid)
-    (means,) = gather(study, [call], pool, watch, "Varying the column")
+    (means,) = gather(study.data, [call], pool, watch, "Varying the column")
     labels = [value_label(feature, value) for value in grid]
     columns = {"classifier": name, "column": feature.name, "value": labels, "position": grid}
     return pd.DataFrame(
@@ -75,7 +75,7 @@ def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> p
 
 def parameters(result: Result, name: str, pool: Pool, watch: Watch) -> probes.ModelParameters:
     call = partial(probes.parameters, result.study.specs[name])
-    return gather(result.study, [call], pool, watch, "Fitting to all rows")[0]
+    return gather(result.study.data, [call], pool, watch, "Fitting to all rows")[0]
 
 
 def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
@@ -119,7 +119,7 @@ def reasons(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> p
     if fold not in predictions.folds:
         raise InputError(f"Row {dataset.rows[row] + 1:,} was not tested before the run stopped. Choose another.")
     call = partial(probes.row_contributions, card.result.spec_for_fold(name, fold), fold, row)
-    ((own, changes),) = gather(study, [call], pool, watch, "Varying the row")
+    ((own, changes),) = gather(study.data, [call], pool, watch, "Varying the row")
     likeliest = int(own.argmax())
     first = {feature.column: index for index, feature in reversed(list(enumerate(dataset.features)))}
     frame = pd.DataFrame(

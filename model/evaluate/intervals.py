@@ -27,21 +27,11 @@ def wilson(share: float, count: float) -> Interval:
     return middle - half, middle + half
 
 
-def auc_variance(area: np.ndarray, cases: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Hanley and McNeil's, made symmetric by using the mean of the two class sizes."""
-    return (
-        area
-        * (1 - area)
-        * (1 + ((cases + others) / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area)))
-        / (cases * others)
-    )
-
-
 def auc_interval(area: float, cases: np.ndarray, others: np.ndarray) -> Interval:
     """All true values that the observed one is compatible with. Like Wilson's, it stays open at 1."""
     truths = np.linspace(0, 1, 4_001)
     # One class's mistakes are another's false alarms, so K classes are worth about K / 2 independent areas.
-    variance = auc_variance(truths[:, None], cases, others).mean(1) / max(1, len(cases) / 2)
+    variance = metrics.auc_variance(truths[:, None], cases, others).mean(1) / max(1, len(cases) / 2)
     compatible = truths[np.abs(truths - area) <= Z * np.sqrt(variance) + truths[1]]
     return compatible[0], compatible[-1]
 

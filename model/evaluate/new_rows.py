@@ -60,7 +60,7 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
     refuse_doubts(features)
     values = feature_values(features, np.arange(len(table)))
     call = partial(predict_rows, study.specs[name], ALL_ROWS, values)
-    (probabilities,) = gather(study, [call], pool, watch, f"Fitting {title(name)} to all rows")
+    (probabilities,) = gather(study.data, [call], pool, watch, f"Fitting {title(name)} to all rows")
     rule = card.predictions[name].rule
     predicted = rule.decide(probabilities)
     warnings = _warnings(card, matching, values)
@@ -169,7 +169,9 @@ def _drift(card: Scorecard, name: str, pool: Pool, watch: Watch) -> str:
         return ""
     study, fold = card.study, card.predictions[name].folds[0]
     probe = study.dataset.values[study.folds.test(fold)[:PROBE_ROWS]]
-    (now,) = gather(study, [partial(predict_rows, card.result.spec_for_fold(name, fold), fold, probe)], pool, watch)
+    (now,) = gather(
+        study.data, [partial(predict_rows, card.result.spec_for_fold(name, fold), fold, probe)], pool, watch
+    )
     change = np.abs(now - card.result.outcomes[name][fold].probabilities[:PROBE_ROWS]).max()
     if change < 0.01:
         return ""

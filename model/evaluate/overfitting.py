@@ -95,7 +95,7 @@ def _refits(result: Result, name: str, points: Sequence[Point], pool: Pool, watc
         for fold in folds
         for settings, share in points
     ]
-    answers = attempt(result.study, calls, pool, watch, "Refitting")
+    answers = attempt(result.study.data, calls, pool, watch, "Refitting")
     return [dict(zip(folds, answers[position :: len(points)], strict=True)) for position in range(len(points))]
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from model.data.check.review import unchecked
 from model.data.target import Target
 from model.errors import InputError
+from model.experiment.audit.probe import Runner
+from model.experiment.audit.trial import audited
 from model.experiment.study import Draft, Source, Study
 from model.metrics import METRICS
 from model.recipe import Recipe, Viewing
@@ -21,7 +23,7 @@ class Resolution:
     dropped: Sequence[InputError] = ()  # Why choices of viewing could not be followed.
 
 
-def resolve(source: Source, recipe: Recipe, known: Sequence[Study] = (), watch: Watch | None = None) -> Resolution:
+def resolve(source: Source, recipe: Recipe, known: Sequence[Study], runner: Runner, watch: Watch) -> Resolution:
     """Takes over the rows and folds of the first known study that the recipe leaves as they are."""
     study, problem = next((study for study in known if _keeps_rows(study, source, recipe)), None), None
     try:
@@ -29,7 +31,8 @@ def resolve(source: Source, recipe: Recipe, known: Sequence[Study] = (), watch: 
     except InputError as error:
         return unresolved(source, recipe, error)
     try:
-        study = study or _sharing_data(Study.of(draft), known)
+        study = study or _sharing_data(audited(Study.of(draft), runner), known)
+        draft = study.draft
     except InputError as error:
         problem = error.with_traceback(None)
     dropped: list[InputError] = []

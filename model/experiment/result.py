@@ -5,10 +5,16 @@ from enum import Enum, auto
 from functools import cache
 from importlib import metadata
 
+import numpy as np
+
 from model import VERSION
+from model.data.check.doubt import Doubt
 from model.experiment.study import Study
 from model.experiment.tasks import Outcome
+from model.metrics import class_aucs, defined_mean
 from model.recipe import BASELINE, ModelSpec
+
+HIGH_AUC = 0.88
 
 
 @cache
@@ -34,6 +40,7 @@ class Result:
     versions: dict[str, str] = field(default_factory=installed_versions)
     # With a test file: the same classifiers within the table, where the winner and a threshold are chosen.
     selection: "Result | None" = None
+    further_doubts: tuple[Doubt, ...] | None = None  # Those tried after the fits; `None` if they were not.
 
     def status(self, name: str) -> str:
         if name in self.failures:
@@ -56,6 +63,26 @@ class Result:
             return sorted(own)
         started = [folds.keys() for other, folds in self.outcomes.items() if folds and other not in self.failures]
         return sorted(set(own).intersection(*started) or own)
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        """Those that the user has not answered."""
+        raised = (*self.study.draft.review.doubts, *(self.further_doubts or ()))
+        return [doubt for doubt in raised if doubt.is_open(self.study.recipe)]
+
+    def is_high(self) -> bool:
+        """Whether some classifier's AUC may be near 1, by a glance at a few folds."""
+        for outcomes in self.outcomes.values():
+            areas = [
+                class_aucs(
+                    self.study.dataset.classes[self.study.folds.test(fold)[:: 1 + len(fit.probabilities) // 2_000]],
+                    fit.probabilities[:: 1 + len(fit.probabilities) // 2_000],
+                )
+                for fold, fit in sorted(outcomes.items())[:5]
+            ]
+            if areas and not defined_mean(np.ravel(areas)) < HIGH_AUC:
+                return True
+        return False
 
     @property
     def has_curves(self) -> bool:

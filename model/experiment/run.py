@@ -84,7 +84,7 @@ class _Fits:
         if watch.stopped:
             return
         calls = [partial(fit_fold, study.specs[name], fold) for name, fold in self.tasks]
-        for index, answer in pool.run(study.data, calls, watch, width=affordable_workers(study)):
+        for index, answer in pool.run(study.data, calls, watch, width=affordable_workers(study.data)):
             name, fold = self.tasks[index]
             if isinstance(answer, Failure):
                 reason = f"Fold {fold + 1}: {answer.reason}" if len(study.folds) > 1 else answer.reason
@@ -109,21 +109,21 @@ class _Fits:
                     self.failures[name] = "One of the classifiers that it is made of failed. Leave that one out."
 
 
-def affordable_workers(study: Study) -> int:
+def affordable_workers(data: SplitData) -> int:
     """A worker holds the data, a fold's matrices and a model: about seven times the data, beside its libraries."""
     import psutil
 
-    needed = 250 * 1024**2 + 7 * study.dataset.values.nbytes
+    needed = 250 * 1024**2 + 7 * data.dataset.values.nbytes
     return max(1, psutil.virtual_memory().available // needed)
 
 
 def attempt(
-    study: Study, calls: Sequence[Callable[[SplitData], Any]], pool: Pool, watch: Watch, text: str
+    data: SplitData, calls: Sequence[Callable[[SplitData], Any]], pool: Pool, watch: Watch, text: str
 ) -> list[Any]:
     """The answer or `Failure` of each of an analysis's calls, in order. They go ahead of a running experiment."""
     answers = {}
     watch.report(0.0, text)
-    for index, answer in pool.run(study.data, calls, watch, urgent=True, width=affordable_workers(study)):
+    for index, answer in pool.run(data, calls, watch, urgent=True, width=affordable_workers(data)):
         answers[index] = answer
         watch.report(len(answers) / len(calls), text)
     if len(answers) < len(calls):
@@ -132,10 +132,10 @@ def attempt(
 
 
 def gather(
-    study: Study, calls: Sequence[Callable[[SplitData], Any]], pool: Pool, watch: Watch, text: str = ""
+    data: SplitData, calls: Sequence[Callable[[SplitData], Any]], pool: Pool, watch: Watch, text: str = ""
 ) -> list[Any]:
     """The answers of an analysis that needs all of its calls."""
-    answers = attempt(study, calls, pool, watch, text)
+    answers = attempt(data, calls, pool, watch, text)
     for answer in answers:
         if isinstance(answer, Failure):
             raise InputError(answer.reason)

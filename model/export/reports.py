@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from model.data.check.doubt import ROW_DOUBTS, Doubt
 from model.data.check.finding import Finding
 from model.evaluate import curves, tables
 from model.evaluate.predictions import Predictions
@@ -15,6 +16,7 @@ from model.experiment.study import Draft, Study
 from model.export.delimited import Frames
 from model.learn.catalogue import CATALOGUE
 from model.metrics import METRICS
+from model.text.doubts import wording
 from model.text.methods import scheme_name
 
 _TIMES = ("train_seconds", "predict_seconds")
@@ -147,6 +149,21 @@ def findings(found: Sequence[Finding]) -> pd.DataFrame:
     return pd.DataFrame([[getattr(finding, field) for field in fields] for finding in found], columns=fields)
 
 
+def doubts(raised: Sequence[Doubt], target: str) -> pd.DataFrame:
+    lines = [
+        (
+            doubt.kind,
+            "; ".join(doubt.columns),
+            wording(doubt, target).question,
+            doubt.assumed,
+            doubt.cautious,
+            doubt.trusting,
+        )
+        for doubt in raised
+    ]
+    return pd.DataFrame(lines, columns=["kind", "columns", "question", "assumed", "cautious", "trusting"])
+
+
 def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
     recipe, table, target = draft.recipe, draft.table, draft.review.target
     values: dict[str, object] = {"file": table.origin.name, "read_as": table.how_read(), "rows": len(table)}
@@ -174,6 +191,7 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
             "left_out_classes": "; ".join(recipe.shaping.left_out_classes),
             "left_out_rows": len(recipe.shaping.left_out_rows),
         }
+    values |= {f"answer.{kind}": answer for kind in ROW_DOUBTS if (answer := getattr(recipe.shaping, kind))}
     values |= card.result.versions if card else installed_versions()
     return pd.DataFrame({"name": list(values), "value": list(map(str, values.values()))})
 
@@ -201,6 +219,7 @@ STANDARD_REPORTS: dict[str, Callable[[Scorecard], Frames]] = {
     "roc": for_each_classifier(roc_table),
     "columns": lambda card: columns(card.study.draft),
     "findings": lambda card: findings(card.study.findings),
+    "doubts": lambda card: doubts(card.result.doubts, card.study.target.name),
     "settings": lambda card: settings(card.study.draft, card),
 }
 

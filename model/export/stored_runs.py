@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from model.data.check.doubt import Doubt
 from model.data.check.finding import Finding
 from model.data.check.review import Review
 from model.data.edits import edited_table
@@ -49,6 +50,8 @@ class StoredRun(_StoredFits, frozen=True):
     class_names: tuple[str, ...]
     versions: dict[str, str]
     selection: _StoredFits | None = None
+    doubts: tuple[Doubt, ...] = ()
+    further_doubts: tuple[Doubt, ...] | None = None
 
 
 def store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: list[Table]) -> StoredRun:
@@ -67,6 +70,8 @@ def store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: lis
         findings=study.data_findings,
         class_names=study.dataset.class_names,
         versions=result.versions,
+        doubts=review.doubts,
+        further_doubts=result.further_doubts,
         selection=_store_fits(archive, f"{folder}/selection", result.selection) if result.selection else None,
     )
 
@@ -94,6 +99,7 @@ def _store_fits(archive: zipfile.ZipFile, folder: str, result: Result) -> _Store
 def load_run(archive: zipfile.ZipFile, folder: str, run: StoredRun, source: Source) -> Result:
     study = _load_study(get_parquet(archive, f"{folder}/rows"), run, source)
     result = _load_fits(archive, folder, run, study, run.versions)
+    result = replace(result, further_doubts=run.further_doubts)
     if run.selection is None:
         return result
     folds = _folds(get_parquet(archive, f"{folder}/selection/rows"), run.selection)
@@ -114,7 +120,9 @@ def _load_study(stored: pa.Table, run: StoredRun, source: Source) -> Study:
     count = len(folds.train(0)) if source.test else len(rows)
     assert recipe.target is not None
     target = Target(recipe.target, rows[:count], classes[:count], run.class_names[: classes[:count].max() + 1])
-    review = Review(run.roles, run.reasons, run.findings, target, None if groups is None else groups[:count])
+    review = Review(
+        run.roles, run.reasons, run.findings, target, None if groups is None else groups[:count], doubts=run.doubts
+    )
     draft = Draft(source, recipe, edited_table(source.table, recipe), review)
     dataset = build_dataset(draft.table, recipe, review)
     if source.test:

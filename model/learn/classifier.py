@@ -84,6 +84,7 @@ class Estimator:
     note: str = ""
     linear: tuple[np.ndarray, np.ndarray] | None = None  # Weights and intercepts; one row with two classes.
     tree: Any = None
+    gains: np.ndarray | None = None  # How much each column of the matrix improved the fit.
     neighbours: "Training | None" = None
 
 

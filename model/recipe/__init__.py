@@ -6,11 +6,11 @@ from typing import Any, Self
 from model.recipe.fitting import BASELINE, STANDARD, Fitting, ModelName, ModelSpec, Settings, Validation, Value
 from model.recipe.frozen import Frozen
 from model.recipe.reading import Reading
-from model.recipe.shaping import ColumnEdit, Fill, Kind, Role, Shaping
+from model.recipe.shaping import ColumnEdit, Fill, Kind, Role, Shaping, Stance
 from model.recipe.viewing import Threshold, Viewing
 
 __all__ = ["BASELINE", "STANDARD", "ColumnEdit", "Fill", "Fitting", "Frozen", "Kind", "ModelName", "ModelSpec"]
-__all__ += ["Reading", "Recipe", "Role", "Settings", "Shaping", "Threshold", "Validation", "Value", "Viewing"]
+__all__ += ["Reading", "Recipe", "Role", "Settings", "Shaping", "Stance", "Threshold", "Validation", "Value", "Viewing"]
 
 _UNEDITED = ColumnEdit()
 

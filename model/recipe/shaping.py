@@ -6,6 +6,7 @@ from model.recipe.frozen import Frozen
 
 Kind = Literal["number", "category", "date", "text", "empty"]
 Role = Literal["target", "feature", "group", "time", "ignored"]
+Stance = Literal["cautious", "trusting"]
 Fill = Literal["median", "mean", "zero"]
 
 
@@ -26,3 +27,7 @@ class Shaping(Frozen, frozen=True):
     left_out_rows: tuple[int, ...] = ()  # From 0.
     left_out_classes: tuple[str, ...] = ()
     copies_together: bool = True
+    # Answers to the audit's doubts about rows. Those about columns are their roles.
+    near_copies: Stance | None = None
+    synthetic_rows: Stance | None = None
+    row_order: Stance | None = None

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from model.data.cells import Origin
+from model.data.check.doubt import Doubt
 from model.data.read import Reader, read_test_file, reread_beside
 from model.data.table import Table
 from model.errors import InputError
@@ -18,7 +19,7 @@ from model.experiment.resolve import Resolution, unresolved, viewed_under
 from model.experiment.result import Refit, Result
 from model.experiment.study import Draft, Source, Study
 from model.export.project import Project
-from model.recipe import Reading, Recipe
+from model.recipe import Reading, Recipe, Stance
 from model.session import edits
 from model.session.analyses import AnalysisCache
 from model.session.steps import Checking, Comparing, Scoring, Step
@@ -102,6 +103,10 @@ class Session:
         self._live, self.history = None, History(self.as_project().results).with_latest(result)
         self.edit(result.study.recipe, result.study.draft.source)
         self.resolution = Resolution(result.study.draft, result.study)
+
+    def answer(self, doubt: Doubt, stance: Stance) -> None:
+        self.edit(doubt.answered(self.recipe, stance))
+        self.compare()
 
     def use_table(self, table: Table, reading: Reading) -> None:
         """Replaces the table by another reading of its file."""

@@ -2,16 +2,23 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from model.data.check.doubt import Doubt
 from model.evaluate.scorecard import Scorecard
+from model.experiment.audit.probe import Runner
+from model.experiment.audit.trial import further_doubts
 from model.experiment.pool import Pool
 from model.experiment.resolve import Resolution, resolve
 from model.experiment.result import Result
-from model.experiment.run import run
+from model.experiment.run import gather, run
 from model.experiment.study import Source, Study
 from model.recipe import Recipe
-from model.watch import Watch
+from model.watch import StoppedError, Watch
+
+
+def _runner(pool: Pool, watch: Watch) -> Runner:
+    return lambda data, calls: gather(data, calls, pool, watch, "Testing whether the score survives")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +28,7 @@ class Checking:
     known: tuple[Study, ...]
 
     def run(self, pool: Pool, watch: Watch) -> Iterator[Resolution]:
-        yield resolve(self.source, self.recipe, self.known, watch)
+        yield resolve(self.source, self.recipe, self.known, _runner(pool, watch), watch)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +37,21 @@ class Comparing:
     earlier: tuple[Result, ...]
 
     def run(self, pool: Pool, watch: Watch) -> Iterator[Result]:
-        yield from run(self.study, pool, watch, self.earlier)
+        for result in run(self.study, pool, watch, self.earlier):
+            if result.is_running:
+                yield result
+        yield replace(result, further_doubts=self._further_doubts(result, pool, watch))
+
+    def _further_doubts(self, result: Result, pool: Pool, watch: Watch) -> tuple[Doubt, ...] | None:
+        for earlier in self.earlier:
+            if earlier.study.draft.review is self.study.draft.review and earlier.further_doubts is not None:
+                return earlier.further_doubts
+        if self.study.is_stored or watch.stopped:
+            return None
+        try:
+            return tuple(further_doubts(self.study, _runner(pool, watch), result.is_high()))
+        except StoppedError:
+            return None
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import in_sentence
-from model.text import verdict_check, verdict_guessing, verdict_mistakes, verdict_winner
+from model.text import doubts, verdict_check, verdict_guessing, verdict_mistakes, verdict_winner
 from model.words import capitalised, counted, percent, quoted, sentence
 
 STOPPED = (
@@ -27,9 +27,14 @@ CHOSEN_WITHOUT_TEST_FILE = (
 FEW_TEST_ROWS = 100
 
 
-def verdict(card: Scorecard) -> str:
+def verdict(card: Scorecard, with_doubts: bool = True) -> str:
+    """The window asks the doubts itself, with buttons."""
     if card.result.is_running:
         return ""
+    return " ".join([_on_the_scores(card), *(doubts.open_questions(card.result) if with_doubts else ())])
+
+
+def _on_the_scores(card: Scorecard) -> str:
     if not card.result.is_complete:
         return STOPPED
     if (best := card.best) is None:

@@ -86,7 +86,7 @@ def assert_nothing_is_stale(window):
             )
     page = window.page("compare")
     if card and page.isVisible():
-        assert page.verdict.text.text() == verdict(card)
+        assert page.verdict.text.text() == verdict(card, with_doubts=False)
         assert page.leaderboard.view.grid.card is card or not page.leaderboard.isVisible()
         assert page.outdated.isVisible() == bool(document.is_outdated or document.problem)
 

@@ -132,7 +132,7 @@ def process_id(data):
 def test_little_free_memory_means_fewer_workers(pool, monkeypatch):
     memory = psutil.virtual_memory()._replace(available=300 * 1024**2)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
-    assert len(set(running.gather(study_of(mixed()), [process_id] * 8, pool, Watch()))) == 1
+    assert len(set(running.gather(study_of(mixed()).data, [process_id] * 8, pool, Watch()))) == 1
 
 
 def test_a_killed_parent_leaves_no_worker_and_no_file(tmp_path):

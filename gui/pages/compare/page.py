@@ -14,6 +14,7 @@ from gui.pages.compare.validation import ValidationForm
 from gui.plots.heatmap import HeatmapPlot
 from gui.storage import Storage
 from gui.widgets.controls import STRETCH, column, framed, label, named, row, scrolled
+from gui.widgets.doubts import DoubtsPanel
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import Panel
 from model.charts import grids
@@ -34,7 +35,9 @@ class VerdictPanel(Panel):
         card = self.document.card
         waiting = "Press Compare to test the ticked classifiers. What the results mean will stand here, in plain words."
         self.text.setText(
-            waiting if card is None else verdict(card) or "Comparing… The verdict follows when all folds have finished."
+            waiting
+            if card is None
+            else verdict(card, with_doubts=False) or "Comparing… The verdict follows when all folds have finished."
         )
 
 
@@ -69,7 +72,9 @@ class Page(QWidget):
         self.tabs.addTab(self.differences, "Differences")
         self.tabs.addTab(self.history, "History")
         self.tabs.setCornerWidget(self.leaderboard.options)
-        self.outdated = OutdatedNotice(document)
+        self.outdated, self.doubts = OutdatedNotice(document), DoubtsPanel(document)
         # On a small screen, with rows selected below, the results scroll instead of stretching the window.
-        results = scrolled(column(self.outdated, self.verdict, self.tabs, spacing=6, grow=self.tabs), "Results")
+        results = scrolled(
+            column(self.outdated, self.doubts, self.verdict, self.tabs, spacing=6, grow=self.tabs), "Results"
+        )
         self.setLayout(row(side, results, spacing=10, grow=results))

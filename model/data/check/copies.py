@@ -8,7 +8,7 @@ import pandas as pd
 from model.data.column import Column
 
 
-def find_copies(features: Sequence[Column], rows: np.ndarray, folds: int) -> np.ndarray | None:
+def find_copies(features: Sequence[Column], rows: np.ndarray, classes: np.ndarray, folds: int) -> np.ndarray | None:
     """A group code for each row, shared by copies; `None` if there are too few to matter."""
     # Where a few columns already tell nearly all rows apart, the rest need not be looked at.
     most_varied = sorted(features, key=lambda column: -column.distinct)[:4]
@@ -16,8 +16,11 @@ def find_copies(features: Sequence[Column], rows: np.ndarray, folds: int) -> np.
         return None
     patterns = row_patterns([column.as_floats(rows) for column in features])
     sizes = np.bincount(patterns)
-    # A pattern that would fill half a fold is a fact of the data, such as all zeros.
-    natural = sizes > max(10, len(rows) / (2 * folds))
+    # A pattern that would fill half a fold is a fact of the data, such as all zeros, unless it is one of several rows
+    # that were each copied to fill up their class.
+    is_mixed = np.bincount(patterns, classes != classes[np.unique(patterns, return_index=True)[1]][patterns]) > 0
+    stands_out = (sizes >= 3 * np.sort(sizes)[-min(3, len(sizes))]) | (sizes > len(rows) / 4)
+    natural = (sizes > max(10, len(rows) / (2 * folds))) & (is_mixed | stands_out)
     copied = sizes[~natural]
     if (copied - 1).sum() < max(2, 0.01 * len(rows)):
         return None

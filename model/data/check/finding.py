@@ -12,6 +12,7 @@ FindingKind = Literal[
 Action = Literal[
     "kept", "ignored", "grouped", "ordered", "split by time", "left out", "adjusted", "ranked by AUC",
     "set missing", "read as limit", "needs a choice", "merged", "matched", "rescaled", "treated as rare",
+    "clustered", "in blocks",
 ]  # fmt: skip
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from model.data.check import notes, roles, signs
 from model.data.check.classes import about_rare_classes
 from model.data.check.copies import find_copies, joined
+from model.data.check.doubt import Doubt
 from model.data.check.finding import Finding, Remedy
 from model.data.column import Column
 from model.data.table import Table
@@ -29,6 +30,7 @@ class Review:
     target: Target | None = None
     groups: np.ndarray | None = None  # For the target's rows.
     problem: InputError | None = None  # Why there is no target.
+    doubts: tuple[Doubt, ...] = ()  # Those that made the reading cautious.
 
     def named(self, role: Role) -> list[str]:
         return [name for name, own in self.roles.items() if own == role]
@@ -118,17 +120,10 @@ def _suspect_all(table: Table, recipe: Recipe, target: Target | None, watch: Wat
 def _with_one_group(
     found: dict[str, roles.Suspicion], table: Table, recipe: Recipe, target: Target
 ) -> dict[str, roles.Suspicion]:
-    """Rows can be grouped in one way only: by the user's column, else by the one that could leak the most."""
+    """Rows are grouped by the user's column, else by the finest. The audit tests whether a coarser one matters."""
     candidates = {name: roles.group_codes(table[name], target.rows) for name in found if found[name].role == "group"}
-
-    def leak(name: str) -> tuple[bool, bool, int]:
-        codes = candidates[name]
-        shares_class = signs.share_explained(codes.astype(float), target.classes, are_levels=True) > 0.8
-        # Of groups that share their class, the larger hold the smaller; of others, the smaller are likelier people.
-        return shares_class, signs.named_like_subject(name), -codes.max() if shares_class else codes.max()
-
     best = [name for name, edit in recipe.shaping.columns.items() if edit.role == "group" and name != recipe.target]
-    best += sorted(candidates, key=leak, reverse=True)
+    best += sorted(candidates, key=lambda name: (not signs.named_like_subject(name), -candidates[name].max()))
     other = roles.Suspicion("identifier", "ignored", "labels groups of rows, and another column already groups them")
     return found | {name: other for name in candidates if name != best[0]}
 
@@ -138,7 +133,7 @@ def _groups(
 ) -> np.ndarray | None:
     by_column = next((roles.group_codes(table[name], target.rows) for name in chosen if chosen[name] == "group"), None)
     features = [table[name] for name in chosen if chosen[name] == "feature"]
-    copies = find_copies(features, target.rows, recipe.fitting.validation.folds) if features else None
+    copies = find_copies(features, target.rows, target.classes, recipe.fitting.validation.folds) if features else None
     if copies is None:
         return by_column
     groups = joined(by_column, copies)

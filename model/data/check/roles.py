@@ -1,6 +1,6 @@
 """Each column's role: the safe default, unless the user has chosen another."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +10,6 @@ from model.data.column import Column
 from model.data.target import Target
 from model.recipe import Role
 from model.words import counted, quoted
-
-SCREENED_ROWS = 20_000
 
 ACTIONS: dict[Role, Action] = {"ignored": "ignored", "feature": "kept", "group": "grouped", "time": "ordered"}
 ADVISED_OUTCOMES = {
@@ -33,7 +31,6 @@ class Suspicion:
     role: Role
     reason: str  # Follows the column's name.
     risk: str = ""
-    may_be_subjects: bool = False
 
 
 def suspect(column: Column, target: Target | None) -> Suspicion | None:
@@ -61,60 +58,33 @@ def _against_target(column: Column, target: Target) -> Suspicion | None:
         column, codes := signs.subject_codes(column, target.rows)
     ):
         return subjects(f"has several rows for the same subject ({counted(codes.max() + 1, 'subject')} in all)")
-    step = max(1, len(target.rows) // SCREENED_ROWS)
-    values, classes = column.as_floats(target.rows[::step]), target.classes[::step]
-    explained = signs.share_explained(values, classes, column.has_levels)
-    repeats = 2 * column.distinct <= len(target.rows) + 1
-    if explained < 0.4 and not repeats and not column.missing_count:
-        return None
-    if restated := _restates(column, target, explained, repeats):
-        return restated
-    if explained >= 0.95 or (explained >= 0.6 and not column.has_levels and signs.class_ranges(values, classes)):
-        question = "Is it known before the outcome is? If not, the scores are too good to be true."
-        return Suspicion(
-            "suspicious_column", "feature", f"predicts {quoted(target.name)} almost perfectly alone", question
-        )
+    if _relabels_the_classes(column, target):
+        return _restates(target, "each of its values has exactly one class")
+    if not column.has_levels and _is_cut_into_the_classes(column, target):
+        return _restates(target, "the classes are ranges of it")
     return None
 
 
-def _restates(column: Column, target: Target, explained: float, repeats: bool) -> Suspicion | None:
-    def restates(how: str) -> Suspicion:
-        return Suspicion("restates_target", "ignored", f"gives {quoted(target.name)} away: {how}", "")
-
-    rows, classes = target.rows, target.classes
-    filled = ~column.is_missing[rows]
-    if column.missing_count and signs.is_filled_for_one_class(filled, classes):
-        return restates("it is filled for one class only")
-    ranges = None
-    if not column.has_levels and (explained >= 0.4 or len(target.names) > 5):
-        ranges = signs.class_ranges(column.values[rows], classes) if _could_be_cut(column, target) else None
-    if ranges and column.distinct > len(ranges):
-        is_cut = 2 * sum(map(len, ranges)) > len(rows) and signs.meet_without_gap(ranges)
-        return restates("the classes are ranges of it") if is_cut else None
-    if (
-        not repeats
-        or 2 * filled.sum() < len(rows)
-        or (column.distinct > signs.MOST_RESTATING_LEVELS and not signs.can_label(column))
-    ):
-        return None
-    codes = column.codes(rows)
-    is_pure = signs.one_class_each(codes[filled], classes[filled]) or signs.one_class_each(codes, classes)
-    if codes.max() < max(signs.MOST_RESTATING_LEVELS, len(target.names)):
-        many = bool(codes.max() >= 3 * len(target.names))
-        return replace(restates("each of its values has exactly one class"), may_be_subjects=many) if is_pure else None
-    if column.has_levels:
-        shares_class = is_pure or explained >= 0.85
-    else:
-        shares_class = is_pure and signs.can_label(column) and signs.changes_often(column.values[rows], classes)
-    if shares_class and signs.are_subjects(codes, typical_rows=2):
-        return subjects(f"marks {counted(codes.max() + 1, 'small group')} of rows that share their class")
-    return None
+def _restates(target: Target, how: str) -> Suspicion:
+    return Suspicion("restates_target", "ignored", f"gives {quoted(target.name)} away: {how}")
 
 
-def _could_be_cut(column: Column, target: Target) -> bool:
-    """A quick look at a sample, before all rows are sorted."""
-    step = len(target.rows) // 2_000
-    return step < 2 or signs.class_ranges(column.values[target.rows[::step]], target.classes[::step]) is not None
+def _relabels_the_classes(column: Column, target: Target) -> bool:
+    if column.distinct > len(target.names):
+        return False
+    filled = ~column.is_missing[target.rows]
+    codes = column.codes(target.rows[filled])
+    return 2 * filled.sum() > len(filled) and signs.one_class_each(codes, target.classes[filled])
+
+
+def _is_cut_into_the_classes(column: Column, target: Target) -> bool:
+    # A quick look at a sample, before all rows are sorted.
+    step = max(1, len(target.rows) // 2_000)
+    values, classes = column.values[target.rows[::step]], target.classes[::step]
+    if not signs.could_be_ranges(values, classes):
+        return False
+    ranges = signs.class_ranges(column.values[target.rows], target.classes)
+    return ranges is not None and 2 * sum(map(len, ranges)) > len(target.rows) and signs.crowd_up_to_cuts(ranges)
 
 
 def finding(name: str, suspicion: Suspicion, role: Role) -> Finding:
@@ -129,16 +99,13 @@ def finding(name: str, suspicion: Suspicion, role: Role) -> Finding:
     else:
         remedy = role_remedy("Use it anyway", name, "feature")
     outcome = ADVISED_OUTCOMES[role] if role == suspicion.role else CHOSEN_OUTCOMES[role]
-    remedies = [remedy]
-    if suspicion.may_be_subjects and role == "ignored":
-        remedies.append(role_remedy("These are subjects: keep them together", name, "group"))
     return Finding(
         suspicion.kind,
         "note" if suspicion.kind in ("constant", "free_text") else "warning",
         name,
         ACTIONS[role],
         " ".join(filter(None, [f"{quoted(name)} {suspicion.reason}.", suspicion.risk, outcome])),
-        () if suspicion.kind == "constant" else tuple(remedies),
+        () if suspicion.kind == "constant" else (remedy,),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from model.data.column import Column
 from model.data.target import name_words
 
 MOST_RESTATING_LEVELS = 20
+FEWEST_EXPECTED_STRAYS = 4.5  # That none strays then happens about once in a hundred tables.
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "mrn", "pid", "uid"}
 _NUMBER_WORDS = {"no", "nr", "n", "number", "nummer", "numero", "num", "code", "name", "key", "index", "ref"}
 _PEOPLE = {"patient", "paciente", "paziente", "pacjent", "пациент", "pat", "pt", "subject", "subj", "sujet", "sujeto"}
@@ -44,15 +46,32 @@ def named_like_subject(name: str) -> bool:
     return bool(_subject_word(name))
 
 
-def named_like_id(name: str) -> bool:
+def _says_number(name: str) -> bool:
     words = name_words(name)
-    numbered = len(words) > 1 and words[-1] in ("no", "nr", "number", "code")
-    return numbered or says_id(name)
+    return len(words) > 1 and words[-1] in ("no", "nr", "number", "code")
+
+
+def _has_id_word(name: str) -> bool:
+    words = name_words(name)
+    return bool(_ID_WORDS & {*words[:1], *words[-1:]})
 
 
 def says_id(name: str) -> bool:
-    words = name_words(name)
-    return bool(_ID_WORDS & {*words[:1], *words[-1:]}) or named_like_subject(name)
+    return _has_id_word(name) or named_like_subject(name)
+
+
+def is_shaped_like_measurement(column: Column, rows: np.ndarray) -> bool:
+    """Neighbouring values of a measurement are about equally common, and its ends are rare. Labels have no shape."""
+    if column.has_levels:
+        return False
+    values = column.values[rows]
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if len(counts) < 4 or (counts.var() <= 1.3 * counts.mean() and np.median(counts) > 3):
+        return False
+    if np.ptp(distinct) > 20 * len(distinct):
+        return False
+    deviations = counts - counts.mean()
+    return bool((deviations[1:] * deviations[:-1]).sum() > 0.3 * (deviations**2).sum())
 
 
 def can_label(column: Column) -> bool:
@@ -66,11 +85,15 @@ def is_identifier(column: Column) -> bool:
     filled = len(column) - column.missing_count
     if column.distinct < 0.95 * filled or filled < 5 or 0.7 * len(column) >= filled or not can_label(column):
         return False
-    if column.kind == "text" or named_like_id(column.name):
+    if column.kind == "text" or _has_id_word(column.name):
         return True
     if column.kind != "number":
-        return False
+        return says_id(column.name) or _says_number(column.name)
     values = column.values[~column.is_missing]
+    # Codes have one length, and counts do not.
+    digits = np.bincount(np.log10(np.abs(values) + 0.5).astype(int).clip(0))
+    if (says_id(column.name) or _says_number(column.name)) and digits.max() >= 0.85 * filled:
+        return True
     # A running number stays one when rows have been filtered out of it.
     return bool(np.ptp(values) + 1 <= 1.1 * filled or (filled >= 30 and _is_sorted_counter(values)))
 
@@ -108,8 +131,10 @@ def are_subjects(codes: np.ndarray, fewest: int = 10, typical_rows: int = 3, lar
 
 
 def are_named_subjects(column: Column, codes: np.ndarray) -> bool:
-    """The name vouches for the column, so even a second visit of some subjects counts."""
+    """A name like a subject's, on values that look like labels. Then even a second visit of some subjects counts."""
     if not says_id(column.name) or not can_label(column):
+        return False
+    if not _has_id_word(column.name) and is_shaped_like_measurement(column, np.arange(len(column))):
         return False
     if _subject_word(column.name) in _PEOPLE:
         return are_subjects(codes, 5, 1, 0.3)
@@ -139,9 +164,11 @@ def is_filled_for_one_class(filled: np.ndarray, classes: np.ndarray) -> bool:
     return bool(by_luck < np.log(1e-6))
 
 
-def changes_often(values: np.ndarray, classes: np.ndarray) -> bool:
-    """Along numbers that label subjects the class jumps about. Along a measurement it changes at a few places."""
-    return bool(np.count_nonzero(np.diff(classes[np.argsort(values)])) > 2 * (classes.max() + 1))
+def could_be_ranges(values: np.ndarray, classes: np.ndarray) -> bool:
+    """Along a number whose ranges are the classes, the class hardly ever changes."""
+    is_known = ~np.isnan(values)
+    ordered = classes[is_known][np.lexsort((classes[is_known], values[is_known]))]
+    return bool(np.count_nonzero(np.diff(ordered)) <= 3 * (classes.max() + 1))
 
 
 def class_ranges(values: np.ndarray, classes: np.ndarray) -> list[np.ndarray] | None:
@@ -155,7 +182,7 @@ def class_ranges(values: np.ndarray, classes: np.ndarray) -> list[np.ndarray] | 
     return ranges if len(ranges) > 1 and apart and shared <= 0.1 * len(values) else None
 
 
-def meet_without_gap(ranges: list[np.ndarray]) -> bool:
+def crowd_up_to_cuts(ranges: list[np.ndarray]) -> bool:
     """Cut from one number, classes are crowded right up to the border. Truly separate ones thin out before it."""
     if min(map(len, ranges)) < 5:
         return False
@@ -166,24 +193,21 @@ def meet_without_gap(ranges: list[np.ndarray]) -> bool:
         crowded = any(edge <= 3 * middle + step / 4 for edge, middle in zip(edges, middles, strict=True))
         if high[0] - low[-1] > max(1.01 * step, 8 * float(np.mean(edges))) or not crowded:
             return False
-    return True
+    # A good marker can part a few rows by luck, on its own scale or on that of its logarithm.
+    scales = [ranges, [np.log(part) for part in ranges]] if ranges[0][0] > 0 else [ranges]
+    return min(map(_expected_strays, scales)) >= FEWEST_EXPECTED_STRAYS
+
+
+def _expected_strays(ranges: list[np.ndarray]) -> float:
+    """How many rows would lie beyond a border, were each class a bell curve."""
+    strays = 0.0
+    for low, high in pairwise(ranges):
+        border = (low[-1] + high[0]) / 2
+        for part in (low, high):
+            if part.std() > 0:
+                strays += len(part) * NormalDist().cdf(-abs(border - part.mean()) / part.std())
+    return strays
 
 
 def _spacing(ordered: np.ndarray) -> float:
     return float(ordered[-1] - ordered[0]) / (len(ordered) - 1)
-
-
-def share_explained(values: np.ndarray, classes: np.ndarray, are_levels: bool) -> float:
-    """The share of guessing's mistakes that one column avoids, each row judged by the others of its value."""
-    bins = max(2, min(50, len(values) // 10))
-    if are_levels:
-        codes = np.nan_to_num(values, nan=-1).astype(np.int64) + 1
-    else:
-        codes = np.searchsorted(np.sort(values)[:: max(1, len(values) // bins)], values, "right")
-    class_count = int(classes.max()) + 1
-    if (codes.max() + 1) * class_count > 1_000_000:
-        return 0.0
-    table = np.bincount(codes * class_count + classes, minlength=(codes.max() + 1) * class_count)
-    best = table.reshape(-1, class_count).max(1)
-    mistakes = len(classes) - best[best > 1].sum()
-    return float(1 - mistakes / max(1, len(classes) - np.bincount(classes).max()))

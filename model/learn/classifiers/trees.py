@@ -78,7 +78,7 @@ def _fit_boosting(training: Training, settings: dict[str, Any]) -> Estimator:
         shares = np.asarray(booster.predict(matrix, num_threads=1))
         return np.column_stack([1 - shares, shares]) if binary else shares
 
-    return Estimator(predict, note)
+    return Estimator(predict, note, gains=booster.feature_importance("gain"))
 
 
 def _leaf(default: int, tuning: tuple[int, ...]) -> Setting:

@@ -1,0 +1,88 @@
+"""Rows that lie on the line between two rows of their class, as SMOTE makes them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from model.data.column import Column
+from model.data.describe import spread_rows
+from model.experiment.audit.geometry import cells, fine_numbers, nearest
+from model.experiment.audit.suspect import Scene, Suspect
+
+CELL_ROWS = 10_000
+SCREENED_ROWS, SCREENED_CLASSES = 60, 10
+NEIGHBOURS = 60
+# How far from the line rounding may have moved a row, in lengths of the line.
+TOLERANCES = (0.0003, 0.001, 0.002, 0.004, 0.008, 0.015, 0.03, 0.06)
+FEWEST_SHARE, FEWEST_ROWS = 0.2, 12
+
+
+def synthetic_rows(scene: Scene) -> Suspect | None:
+    columns, target = fine_numbers(scene.features), scene.target
+    largest = [
+        index for index in np.argsort(-target.counts, kind="stable")[:SCREENED_CLASSES] if target.counts[index] >= 20
+    ]
+    if len(columns) < 3 or len(largest) < 2:
+        return None
+    members = [target.rows[target.classes == index] for index in largest]
+    screened = [_values(columns, next(cells(columns, rows, CELL_ROWS))) for rows in members]
+    shares = np.array([_shares_on_lines(values) for values in screened])
+    left_out = np.zeros(len(scene.table), bool)
+    for rows, values, share in zip(members, screened, shares, strict=True):
+        # Some class is as it was measured. Lines in all of them are trends, as in a panel.
+        if tolerance := _tolerance(values, share, shares.min(0)):
+            for cell in cells(columns, rows, CELL_ROWS):
+                left_out[cell] = _offsets(_values(columns, cell), np.arange(len(cell))) < tolerance
+    if not left_out.any():
+        return None
+    answer = scene.recipe.shaping.synthetic_rows
+    return Suspect("synthetic_rows", left_out=left_out, count=int(left_out.sum()), answer=answer)
+
+
+def _values(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
+    return np.column_stack([column.values[rows] for column in columns])
+
+
+def _shares_on_lines(values: np.ndarray) -> np.ndarray:
+    """For each tolerance."""
+    return (_offsets(values, spread_rows(len(values), SCREENED_ROWS))[:, None] < TOLERANCES).mean(0)
+
+
+def _tolerance(values: np.ndarray, shares: np.ndarray, in_other_classes: np.ndarray) -> float:
+    """The one that best parts the rows on lines from those that are there by chance, or 0 if too few are."""
+    fewest = max(FEWEST_SHARE, FEWEST_ROWS / min(len(values), SCREENED_ROWS))
+    if (shares - in_other_classes).max() < fewest:
+        return 0.0
+    shuffled = np.random.default_rng(0).permuted(values, axis=0)
+    by_chance = np.maximum(in_other_classes, _shares_on_lines(shuffled))
+    excess = np.where((shares >= 5 * by_chance) & (by_chance <= 0.1), shares - 2 * by_chance, 0)
+    return TOLERANCES[excess.argmax()] if excess.max() >= fewest else 0.0
+
+
+def _offsets(values: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    """For each query, its least distance from a line between two rows on either side of it."""
+    points = _whitened(values)
+    if points.shape[1] < 3:
+        return np.full(len(queries), np.inf)
+    others, offsets = nearest(points, queries, min(NEIGHBOURS, len(values) - 1))[0], []
+    for part in np.array_split(np.arange(len(queries)), 1 + len(queries) // 200):
+        arms = points[others[part]] - points[queries[part], None]
+        products = arms @ arms.transpose(0, 2, 1)
+        squares = np.einsum("ijj->ij", products)
+        both, lines = squares[:, :, None] * squares[:, None], squares[:, :, None] + squares[:, None] - 2 * products
+        # A copy of a row is on every line through it, and rows on a grid differ along one or two columns only.
+        is_oblique = (np.abs(values[others[part]] - values[queries[part], None]) > 0).sum(2) >= 3
+        is_between = (products < -0.97 * np.sqrt(both)) & is_oblique[:, :, None] & is_oblique[:, None]
+        heights = np.sqrt(np.maximum(both - products**2, 0))
+        offsets.append(np.divide(heights, lines, out=np.full_like(lines, np.inf), where=is_between).min((1, 2)))
+    return np.concatenate(offsets)
+
+
+def _whitened(values: np.ndarray) -> np.ndarray:
+    """Correlated columns would make any three rows look nearly in line."""
+    values = np.clip(values, -1e30, 1e30)
+    filled = np.nan_to_num(values)
+    centred = np.nan_to_num(values - filled.sum(0) / np.maximum((~np.isnan(values)).sum(0), 1))
+    scaled = centred / np.where(centred.std(0) > 0, centred.std(0), 1)
+    variances, axes = np.linalg.eigh(scaled.T @ scaled / len(scaled))
+    return scaled @ axes[:, variances > 0.02] / np.sqrt(variances[variances > 0.02])
