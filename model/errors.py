@@ -18,5 +18,13 @@ class MeasurementError(InputError):
     """The target is a measurement, which could be cut into classes."""
 
 
+class SameSubjectsError(InputError):
+    """Nothing can be tested on new subjects. Saying that new rows come from the same subjects would help."""
+
+    def __init__(self, cause: str) -> None:
+        advice = "If new rows will come from these same subjects, say so, and they will be tested."
+        super().__init__(f"{cause} {advice}", "--same-subjects")
+
+
 class ChangedElsewhereError(InputError):
     """Saving would overwrite what another window or program has saved."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from model.errors import InputError
+from model.errors import InputError, SameSubjectsError
 from model.recipe import Validation
 from model.words import counted
 
@@ -44,6 +44,9 @@ class Folds:
     assignment: np.ndarray
     per_repeat: int
     note: str = ""  # Why this is not quite the scheme that was asked for.
+    # Where time also keeps groups apart, a period has untested rows, so `assignment` no longer tells the periods.
+    periods: np.ndarray | None = None
+    groups: np.ndarray | None = None
 
     def __len__(self) -> int:
         return self.repeats * self.per_repeat
@@ -61,11 +64,19 @@ class Folds:
         return np.flatnonzero(self.assignment[repeat] == fold)
 
     def train(self, index: int) -> np.ndarray:
-        repeat, fold = divmod(index, self.per_repeat)
-        return np.flatnonzero(self.trains(self.assignment[repeat], fold))
+        return np.flatnonzero(self.trains(index))
 
-    def trains(self, assigned: np.ndarray, fold: int | np.ndarray) -> np.ndarray:
+    def trains(self, index: int) -> np.ndarray:
+        """Whether each row is learned from."""
+        repeat, fold = divmod(index, self.per_repeat)
+        assigned = self.assignment[repeat]
+        if self.periods is not None and self.groups is not None:
+            return (self.periods < fold) & ~np.isin(self.groups, self.groups[assigned == fold])
         return (assigned < fold if self.scheme == "time" else assigned != fold) & (assigned != SET_ASIDE)
+
+    @property
+    def keeps_groups_apart(self) -> bool:
+        return self.scheme in ("folds", "holdout", "loo") or self.groups is not None
 
     @property
     def overlap(self) -> float:
@@ -125,8 +136,11 @@ def within(rows: np.ndarray, classes: np.ndarray, groups: np.ndarray | None, see
     return Folds("folds", assignment, inner.per_repeat)
 
 
-def forward(times: np.ndarray, validation: Validation) -> Folds:
-    """Periods of about equal size; the first only trains. Rows of one moment stay in one period."""
+def forward(times: np.ndarray, validation: Validation, groups: np.ndarray | None = None) -> Folds:
+    """Periods of about equal size; the first only trains. Rows of one moment stay in one period.
+
+    With `groups`, a fold does not learn from the earlier rows of the groups that it tests.
+    """
     _check(validation)
     single = validation.scheme == "holdout"
     ends = [1 - validation.holdout] if single else np.linspace(0, 1, validation.folds + 2)[1:-1]
@@ -136,13 +150,54 @@ def forward(times: np.ndarray, validation: Validation) -> Folds:
         starts = np.unique(times)[1:2]
     if len(starts) == 0:
         raise InputError("All rows have the same time, so none comes before another. Choose another time column.")
-    periods = np.searchsorted(starts, times, "right") - 1
+    assignment = periods = _periods(starts, times)
+    if groups is not None:
+        is_tested = _tested_apart(periods, groups, np.random.default_rng(validation.seed))
+        if not is_tested.any():
+            raise SameSubjectsError(
+                "There are too few subjects to test forward in time: without a tested subject's own rows, too few "
+                "earlier ones are left to learn from."
+            )
+        # A period with nothing to test becomes part of the one before it.
+        starts = starts[np.unique(periods[is_tested])]
+        periods = _periods(starts, times)
+        assignment = np.where(is_tested, periods, TRAIN_ONLY).astype(np.int32)
     note = ""
     if len(starts) < len(ends):
-        note = f"The times allow only {counted(len(starts), 'test period')}, not {len(ends)}."
+        limit = "times" if groups is None else "times and subjects"
+        note = f"The {limit} allow only {counted(len(starts), 'test period')}, not {len(ends)}."
     if validation.repeats > 1 or validation.scheme == "loo":
         note = f"Time allows only one order, so each of {counted(len(starts), 'period')} is tested once."
-    return Folds("time", periods.astype(np.int32)[None], len(starts), note)
+    return Folds("time", assignment[None], len(starts), note, None if groups is None else periods, groups)
+
+
+def _periods(starts: np.ndarray, times: np.ndarray) -> np.ndarray:
+    return (np.searchsorted(starts, times, "right") - 1).astype(np.int32)
+
+
+def _tested_apart(periods: np.ndarray, groups: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Marks the rows to test: in each period all new groups, and as many others as leave half of the earlier rows."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    turns, is_tested = np.zeros(groups.max() + 1, int), np.zeros(len(groups), bool)
+    for period in range(periods.max() + 1):
+        earlier_rows = np.bincount(groups[periods < period], minlength=len(turns))
+        # Ties are drawn by lot, since a group's number of rows may depend on its class.
+        present = random.permutation(np.unique(groups[periods == period]))
+        waiting = present[np.argsort(turns[present], kind="stable")]
+        chosen = waiting[_affordable(earlier_rows[waiting], earlier_rows.sum() // 2)]
+        turns[chosen] += 1
+        is_tested |= (periods == period) & np.isin(groups, chosen)
+    return is_tested
+
+
+def _affordable(costs: np.ndarray, budget: int) -> np.ndarray:
+    """Marks what is taken by going through the costs in order, and passing over any that no longer fits."""
+    taken = np.zeros(len(costs), bool)
+    while len(fitting := np.flatnonzero(~taken & (costs <= budget))):
+        bought = fitting[np.cumsum(costs[fitting]) <= budget]
+        taken[bought] = True
+        budget -= costs[bought].sum()
+    return taken
 
 
 def inner_folds(

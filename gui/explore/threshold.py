@@ -87,14 +87,9 @@ class ThresholdPanel(QWidget):
             self.share.display(100 * threshold.value)
         if threshold and rule == "cost":
             self.miss.display(threshold.value * self.alarm.value())
-        remark = (
-            thresholds.described(threshold, positive, predictions.selection is not None)
-            if threshold
-            else "Drag the dot along the curve to trade misses against false alarms."
+        self.remark.setText(
+            thresholds.described(predictions) or "Drag the dot along the curve to trade misses against false alarms."
         )
-        if threshold and threshold.is_goal and predictions.threshold is not None:
-            remark += f" For new rows it is {predictions.threshold:.3g}."
-        self.remark.setText(remark)
         for key, shown in self.scores.items():
             named(shown, METRICS[key].name, METRICS[key].explained(positive))
         self._show_counts(predictions.confusion)

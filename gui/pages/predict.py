@@ -121,12 +121,8 @@ class Page(ComputedPanel):
         self.heading.setText(heading)
         wanted = study.dataset.class_names[study.of_interest]
         self._ranked_by = f"p_{wanted}"
-        remarks = (
-            [thresholds.described(study.recipe.viewing.threshold, wanted, card.result.selection is not None)]
-            if study.recipe.viewing.threshold
-            else []
-        )
-        self.remarks.setText(" ".join(remarks + classified.remarks[:MOST_REMARKS]))
+        threshold = thresholds.described(card.predictions[classified.classifier])
+        self.remarks.setText(" ".join(filter(None, [threshold, *classified.remarks[:MOST_REMARKS]])))
         self.remarks.setVisible(bool(self.remarks.text()))
         # The answer comes first on screen, where the file's own columns could push it out of sight.
         first = np.arange(own, frame.shape[1])

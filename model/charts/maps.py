@@ -110,10 +110,13 @@ def fold_map(study: Study) -> FoldMap:
     drawn = order[np.linspace(0, len(order) - 1, min(len(order), MOST_MAPPED_ROWS)).round().astype(int)]
     repeats, numbers = np.divmod(np.arange(min(len(folds), MOST_MAPPED_ROUNDS)), folds.per_repeat)
     assigned = folds.assignment[:, drawn][repeats]
-    uses = np.select([assigned == numbers[:, None], folds.trains(assigned, numbers[:, None])], [TESTS, TRAINS], UNUSED)
+    trains = np.array([folds.trains(index)[drawn] for index in range(len(numbers))])
+    uses = np.select([assigned == numbers[:, None], trains], [TESTS, TRAINS], UNUSED)
     together = " Rows that belong together are tested in one round." * (
         dataset.groups is not None and folds.scheme not in ("test", "time")
     )
+    if folds.groups is not None:
+        together = " A round does not learn from the earlier rows of the subjects that it tests, so they take turns."
     cut = f" The first {MOST_MAPPED_ROUNDS} rounds are drawn." * (len(folds) > MOST_MAPPED_ROUNDS)
     note = f" {folds.note}" if folds.note else ""
     return FoldMap(

@@ -94,6 +94,9 @@ def _add_columns(command: argparse.ArgumentParser) -> None:
     group.add_argument("--positive", metavar="CLASS", help="the class to look for")
     group.add_argument("--group", metavar="COL", help="keep rows with the same value in one fold")
     group.add_argument("--time", metavar="COL", help="test each period on earlier ones only")
+    group.add_argument(
+        "--same-subjects", action="store_true", help="new rows will come from the table's subjects, so score theirs"
+    )
     group.add_argument("--split-copies", action="store_true", help="let identical rows fall in different folds")
     for option, text in (("--trust", "take the rows as they are"), ("--distrust", "take the cautious reading")):
         kinds = ("near_copies", "synthetic_rows", "row_order")

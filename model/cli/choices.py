@@ -22,7 +22,10 @@ def table_recipe(options: Namespace, table: Table) -> Recipe:
     """The choices that `inspect` and `run` share."""
     target = table.find(options.target) if options.target is not None else None
     recipe = Recipe(reading_of(options)).but(
-        target=target, positive=options.positive, copies_together=not options.split_copies
+        target=target,
+        positive=options.positive,
+        copies_together=not options.split_copies,
+        same_subjects=options.same_subjects,
     )
     if both := set(options.trust) & set(options.distrust):
         raise InputError(f"{min(both)} is given to both --trust and --distrust. Give it to one of them.")

@@ -1,17 +1,18 @@
 """Adding the rows of a separate test file to a dataset."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from model.data.check import notes, signs
-from model.data.check.copies import repeated_rows
-from model.data.check.finding import Finding
+from model.data.check import notes
+from model.data.check.finding import Finding, Remedy, same_subjects_remedy
 from model.data.check.review import Review
-from model.data.column import Column
 from model.data.dataset import Dataset
 from model.data.encode import feature_values, refuse_doubts
 from model.data.matching import match_columns
+from model.data.overlap import Overlap, Rows, find_overlap
 from model.data.table import Table
-from model.errors import InputError
+from model.errors import InputError, SameSubjectsError
 from model.recipe import Recipe
 from model.words import counted, listed, quoted
 
@@ -19,15 +20,11 @@ from model.words import counted, listed, quoted
 def with_test_rows(
     dataset: Dataset, table: Table, test: Table, recipe: Recipe, review: Review, findings: list[Finding]
 ) -> Dataset:
-    """The test rows come last. What is odd about them is added to `findings`."""
-    target, features, group = review.named("target")[0], dataset.columns, review.named("group")
-    matching = match_columns(table, test, recipe, [*features, target], group)
+    """The test rows come last, without those that the table shares. What is odd about them is added to `findings`."""
+    target, features = review.named("target")[0], dataset.columns
+    matching = match_columns(table, test, recipe, [*features, target], ())
     refuse_doubts(matching.columns.values())
-    findings += [
-        finding
-        for finding in matching.findings
-        if finding.column not in group and (finding.kind, finding.column) != ("unseen_category", target)
-    ]
+    findings += [found for found in matching.findings if (found.kind, found.column) != ("unseen_category", target)]
     labels = matching.columns[target]
     findings += [
         note.but(message=f"{test.origin.name}: {note.message}")
@@ -40,47 +37,69 @@ def with_test_rows(
             f"No row of {test.origin.name} has a class that {table.origin.name} has. In {quoted(target)} it "
             f"should have {listed(map(quoted, dataset.class_names))}."
         )
+    classes = labels.places_among((*dataset.class_names, *new))
+    rows = np.flatnonzero(classes >= 0)
+    values = feature_values([matching.columns[name] for name in features], rows)
+    known = Rows(table, dataset.rows, dataset.values, dataset.classes)
+    overlap = find_overlap(known, Rows(test, rows, values, classes[rows]), recipe, review)
+    _refuse_whole_overlap(overlap, table, test, recipe, review)
+    findings[:0] = _about_overlap(overlap, test, recipe, review)
+    rows, values, subjects = rows[overlap.is_scored], values[overlap.is_scored], overlap.subjects[overlap.is_scored]
+    new = [name for index, name in enumerate(new, dataset.class_count) if index in classes[rows]]
     if new:
         message = (
             f"{test.origin.name} has rows of {listed(map(quoted, new))}, "
             "which no classifier could learn. They count as mistakes."
         )
         findings.insert(0, Finding("unseen_class", "warning", target, "kept", message))
-    names = (*dataset.class_names, *new)
-    classes = labels.places_among(names)
-    rows = np.flatnonzero(classes >= 0)
-    values = feature_values([matching.columns[name] for name in features], rows)
-    shared = {"repeat a row of": repeated_rows(dataset.values, values)}
-    groups = None
+    names, groups = (*dataset.class_names, *new), None
     if dataset.groups is not None:
-        own = np.arange(len(rows))
-        if group and group[0] in matching.columns:
-            subjects, by_stem = matching.columns[group[0]], signs.is_identifier(table[group[0]])
-            theirs, ours = (_subjects(column, by_stem) for column in (subjects, table[group[0]]))
-            own = np.where(np.isnan(theirs[rows]), -1 - own, theirs[rows])
-            shared["come from subjects in"] = int(np.isin(theirs[rows], ours).sum())
-        groups = np.concatenate([dataset.groups, dataset.groups.max() + 1 + np.unique(own, return_inverse=True)[1]])
-    for how, overlap in shared.items():
-        if overlap:
-            message = (
-                f"{counted(overlap, 'row')} of {test.origin.name} {how} the training table, so the scores "
-                "may be better than they would be on new cases."
-            )
-            findings.insert(0, Finding("test_overlap", "warning", "", "kept", message))
-    classes = np.concatenate([dataset.classes, classes[rows]]).astype(np.int32)
+        own = np.unique(subjects, return_inverse=True, equal_nan=False)[1]
+        groups = np.concatenate([dataset.groups, dataset.groups.max() + 1 + own])
+    classes = np.concatenate([dataset.classes, labels.places_among(names)[rows]]).astype(np.int32)
     values = np.concatenate([dataset.values, values])
     return Dataset(dataset.features, values, classes, names, np.concatenate([dataset.rows, rows]), groups)
+
+
+def _refuse_whole_overlap(overlap: Overlap, table: Table, test: Table, recipe: Recipe, review: Review) -> None:
+    if overlap.is_scored.any():
+        return
+    start = f"Nothing is left to score: every row of {test.origin.name}"
+    if overlap.is_copy.all() and recipe.shaping.copies_together:
+        raise InputError(
+            f"{start} is also in {table.origin.name}, which the classifiers learn from. "
+            "Choose a file of other rows, or use cross-validation."
+        )
+    column = quoted(review.named("group")[0])
+    raise SameSubjectsError(f"{start} is in {table.origin.name}, or comes from one of its subjects in {column}.")
+
+
+def _about_overlap(overlap: Overlap, test: Table, recipe: Recipe, review: Review) -> Iterator[Finding]:
+    def finding(rows: int, column: str, relation: str, is_left_out: bool, remedy: Remedy) -> Finding:
+        outcome = (
+            "Such rows are not scored, since they would make the scores too good."
+            if is_left_out
+            else "By your choice, they are scored, so the scores may be too good for new cases."
+        )
+        message = f"{test.origin.name} has {counted(rows, 'row')} {relation}. {outcome}"
+        return Finding(
+            "test_overlap", "warning", column, "left out" if is_left_out else "kept", message, (remedy,), rows
+        )
+
+    together, same_subjects = recipe.shaping.copies_together, recipe.shaping.same_subjects
+    if rows := int(overlap.is_copy.sum()):
+        remedy = Remedy(
+            "Treat them as unrelated" if together else "Leave them out", None, {"copies_together": not together}
+        )
+        yield finding(rows, "", "that the training table has too", together, remedy)
+    # No row is counted as left out twice.
+    if rows := int((overlap.is_known_subject & ~(overlap.is_copy & together)).sum()):
+        column = review.named("group")[0]
+        relation = f"from subjects in {quoted(column)} that the training table has too"
+        yield finding(rows, column, relation, not same_subjects, same_subjects_remedy(not same_subjects))
 
 
 def stored_test_values(dataset: Dataset, table: Table, test: Table, recipe: Recipe, rows: np.ndarray) -> np.ndarray:
     """The feature values of the test rows that a stored run names."""
     matching = match_columns(table, test, recipe, dataset.columns, ())
     return feature_values([matching.columns[name] for name in dataset.columns], rows)
-
-
-def _subjects(column: Column, by_stem: bool) -> np.ndarray:
-    """Codes that agree between the two tables, whose levels start alike."""
-    stems = signs.stem_labels(column) if by_stem else None
-    if stems is None:
-        return column.as_floats()
-    return np.append(stems.dictionary_encode().indices.to_numpy(), np.nan)[column.values]

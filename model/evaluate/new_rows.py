@@ -9,9 +9,9 @@ import pandas as pd
 
 from model import metrics
 from model.data.cells import unique_names
-from model.data.check.copies import repeated_rows
 from model.data.encode import feature_values, refuse_doubts
 from model.data.matching import Matching, match_columns
+from model.data.overlap import Overlap, Rows, find_overlap
 from model.data.table import Table
 from model.decision import DecisionRule
 from model.errors import InputError
@@ -22,7 +22,7 @@ from model.experiment.run import gather
 from model.experiment.tasks import ALL_ROWS, predict_rows
 from model.learn.catalogue import title
 from model.watch import Watch
-from model.words import counted, listed, percent
+from model.words import counted, listed, percent, quoted
 
 FAR_OUTSIDE = 0.5  # Of the training range, beyond either of its ends.
 PROBE_ROWS = 50
@@ -69,8 +69,12 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
         remarks.insert(0, f"Treat this answer with care: {warnings[0]}.")
     elif marked := int(np.count_nonzero(warnings)):
         remarks.append(f'The column "warning" marks {counted(marked, "row")} unlike the training rows.')
-    scores, sentence = _scored(card, matching, rule, probabilities)
-    remarks = [*filter(None, [_already_seen(card, values), sentence, _drift(card, name, pool, watch)]), *remarks]
+    target = matching.columns.get(study.target.name)
+    actual = np.full(len(table), -1) if target is None else target.places_among(dataset.class_names)
+    overlap = _overlap(card, Rows(table, np.arange(len(table)), values, actual))
+    scores, sentence = _scored(actual, overlap, rule, probabilities)
+    shared = _about_overlap(card, overlap, actual >= 0)
+    remarks = [*filter(None, [shared, sentence, _drift(card, name, pool, watch)]), *remarks]
     frame = _beside(table, np.arange(len(table)), dataset.class_names, predicted, probabilities).assign(
         warning=warnings
     )
@@ -100,14 +104,25 @@ def _beside(
     return pd.concat([table.frame(rows, np.arange(len(names))).set_axis(names, axis=1), pd.DataFrame(added)], axis=1)
 
 
-def _already_seen(card: Scorecard, values: np.ndarray) -> str:
-    known = card.study.dataset.values[card.study.data.train_rows(ALL_ROWS)]
-    if not (repeated := repeated_rows(known, values)) or 2 * repeated < len(values):
+def _overlap(card: Scorecard, new: Rows) -> Overlap:
+    study, dataset, rows = card.study, card.study.dataset, card.study.data.train_rows(ALL_ROWS)
+    known = Rows(study.draft.table, dataset.rows[rows], dataset.values[rows], dataset.classes[rows])
+    return find_overlap(known, new, study.recipe, study.draft.review)
+
+
+def _about_overlap(card: Scorecard, overlap: Overlap, has_class: np.ndarray) -> str:
+    sources = []
+    if copies := int(overlap.is_copy.sum()):
+        sources.append(f"{copies:,} of these very rows")
+    if related := int((overlap.is_known_subject & ~overlap.is_copy & ~overlap.is_scored).sum()):
+        column = quoted(card.study.draft.review.named("group")[0])
+        sources.append(f"the subjects (in {column}) of {counted(related, 'further row' if copies else 'row')}")
+    if not sources:
         return ""
-    return (
-        f"The classifier has learned from {repeated:,} of these very rows, so its answers and scores for them are "
-        "too good. The comparison's own predictions are fair to them."
-    )
+    remark = f"The classifier has learned from {listed(sources)}, so its answers for them may be too good."
+    if left_out := int((has_class & ~overlap.is_scored).sum()):
+        remark += f" They are classified, but the scores leave out {counted(left_out, 'row')}."
+    return remark
 
 
 def _warnings(card: Scorecard, matching: Matching, values: np.ndarray) -> np.ndarray:
@@ -141,15 +156,12 @@ def _matched(card: Scorecard, table: Table, matching: Matching) -> pd.DataFrame:
 
 
 def _scored(
-    card: Scorecard, matching: Matching, rule: DecisionRule, probabilities: np.ndarray
+    actual: np.ndarray, overlap: Overlap, rule: DecisionRule, probabilities: np.ndarray
 ) -> tuple[dict[str, float], str]:
-    study, names = card.study, card.study.dataset.class_names
-    if (column := matching.columns.get(study.target.name)) is None:
-        return {}, ""
-    actual = column.places_among(names)
-    known = actual >= 0
+    known = (actual >= 0) & overlap.is_scored
     if not known.any():
-        return {}, ""
+        return {}, "No row is left to score." if (actual >= 0).any() else ""
+    noun = "row" if known.sum() == (actual >= 0).sum() else "other row"
     scores = {key: metric.score(actual[known], probabilities[known], rule) for key, metric in metrics.METRICS.items()}
     others = ", ".join(
         f"{metrics.METRICS[key].in_text} {scores[key]:.3f}"
@@ -158,7 +170,7 @@ def _scored(
     )
     return (
         scores,
-        f"Of the {counted(int(known.sum()), 'row')} with a known class, "
+        f"Of the {counted(int(known.sum()), noun)} with a known class, "
         f"{percent(scores['accuracy'])} are right ({others}).",
     )
 

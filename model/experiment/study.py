@@ -9,6 +9,7 @@ from model import splits
 from model.data.cells import Origin
 from model.data.check.classes import is_imbalanced, with_imbalance
 from model.data.check.finding import Finding
+from model.data.check.in_time import with_subjects_in_time
 from model.data.check.review import Review, review
 from model.data.dataset import Dataset
 from model.data.edits import edited_table
@@ -23,7 +24,6 @@ from model.learn.fitting import Options
 from model.metrics import METRICS, Metric
 from model.recipe import ModelSpec, Recipe
 from model.watch import Watch
-from model.words import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,16 +77,12 @@ class Study:
             dataset = with_test_rows(dataset, draft.table, draft.source.test, recipe, draft.review, findings)
             folds = splits.single_split("test", np.arange(len(dataset)) >= training_rows)
         elif dataset.times is not None:
-            folds = splits.forward(dataset.times, recipe.fitting.validation)
+            same_subjects = recipe.shaping.same_subjects
+            folds = splits.forward(dataset.times, recipe.fitting.validation, None if same_subjects else dataset.groups)
+            if dataset.groups is not None:
+                findings = with_subjects_in_time(findings, draft.review, same_subjects)
         else:
             folds = splits.split(dataset.classes, dataset.groups, recipe.fitting.validation)
-        if folds.scheme == "time" and (group := draft.review.named("group")):
-            findings = [found for found in findings if found.kind != "repeated_subjects"]
-            message = (
-                f"Going forward in time, a subject in {quoted(group[0])} may be tested after its earlier rows were "
-                "learned from. The scores hold for later rows of these subjects, and may be too good for new ones."
-            )
-            findings.insert(0, Finding("repeated_subjects", "warning", group[0], "split by time", message))
         if folds.note:
             findings.insert(0, Finding("validation", "warning", "", "adjusted", folds.note))
         return cls(draft, SplitData(dataset, folds, options_of(recipe)), findings)

@@ -48,7 +48,8 @@ class SplitData:
         """Equal for benches that give equal fits."""
         dataset = self.dataset
         digest = hashlib.sha1(repr((dataset.features, self.options, self.folds.scheme)).encode(), usedforsecurity=False)
-        for array in (dataset.values.T, dataset.classes, dataset.groups, dataset.times, self.folds.assignment):
+        arrays = dataset.values.T, dataset.classes, dataset.groups, dataset.times
+        for array in (*arrays, self.folds.assignment, self.folds.periods):
             digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
@@ -88,7 +89,8 @@ class SplitData:
             return fitting.constant(counts / counts.sum())
         if ensemble := CATALOGUE[spec.key].ensemble:
             return fitting.combined(ensemble, [self.fit(member, training_set) for member in spec.members])
-        return fitting.fit(training_set, spec.key, tune(training_set, spec) if spec.tuned else spec.settings)
+        settings = tune(training_set, spec, self.folds.keeps_groups_apart) if spec.tuned else spec.settings
+        return fitting.fit(training_set, spec.key, settings)
 
 
 def scored_training_rows(rows: np.ndarray) -> np.ndarray:

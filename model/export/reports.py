@@ -176,6 +176,8 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
         study = card.study
         values |= {"rows_used": len(study.target.rows), "validation": scheme_name(study), "ranked_by": card.metric.key}
         values |= {"class_weights": recipe.fitting.class_weights, "best_columns": recipe.fitting.best_columns or "all"}
+        if recipe.shaping.same_subjects:
+            values["same_subjects"] = True
         if recipe.viewing.threshold:
             values["threshold_rule"] = recipe.viewing.threshold.rule
             values |= {f"{name}.threshold": own.threshold for name, own in card.predictions.items()}

@@ -81,6 +81,8 @@ def _store_fits(archive: zipfile.ZipFile, folder: str, result: Result) -> _Store
     rows = {"row": dataset.rows, "class": dataset.classes}
     if dataset.groups is not None:
         rows["group"] = dataset.groups
+    if folds.periods is not None:
+        rows["period"] = folds.periods
     rows |= {f"fold_{repeat}": assigned for repeat, assigned in enumerate(folds.assignment)}
     put_parquet(archive, f"{folder}/rows", rows)
     fits, blocks = dict[str, list[_StoredFit]](), [np.empty((0, dataset.class_count))]
@@ -109,7 +111,10 @@ def load_run(archive: zipfile.ZipFile, folder: str, run: StoredRun, source: Sour
 
 def _folds(rows: pa.Table, stored: _StoredFits) -> Folds:
     assignment = np.array([rows[name].to_numpy() for name in rows.column_names if name.startswith("fold_")])
-    return Folds(stored.scheme, assignment, stored.folds_per_repeat)
+    folds = Folds(stored.scheme, assignment, stored.folds_per_repeat)
+    if "period" not in rows.column_names:
+        return folds
+    return replace(folds, periods=rows["period"].to_numpy(), groups=rows["group"].to_numpy())
 
 
 def _load_study(stored: pa.Table, run: StoredRun, source: Source) -> Study:

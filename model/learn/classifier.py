@@ -27,6 +27,7 @@ class Setting:
     high: float = 0
     options: tuple[str, ...] = ()
     tuning: tuple[Value, ...] = ()  # The values that tuning and the overfitting view try, in order.
+    symbol: str = ""  # What papers call it, if not by its key.
 
     def parse(self, value: Value, owner: str) -> Value:
         if self.options:
@@ -109,6 +110,7 @@ class Classifier:
     takes_article: bool = False
     cost: float = 1  # Rough time relative to the others, to start long tasks first.
     ensemble: Ensemble | None = None
+    method: str = ""  # What a paper must say of the fit, beyond the name and the settings.
 
     @property
     def noun(self) -> str:

@@ -31,3 +31,4 @@ class Shaping(Frozen, frozen=True):
     near_copies: Stance | None = None
     synthetic_rows: Stance | None = None
     row_order: Stance | None = None
+    same_subjects: bool = False  # New rows will come from the table's subjects, so later rows of these may be scored.

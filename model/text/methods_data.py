@@ -1,13 +1,34 @@
 """The methods text on the table: what was predicted from what, and what was edited or left out."""
 
+import numpy as np
+
+from model.data.check.finding import Action, Finding
 from model.experiment.study import Study
 from model.recipe import ColumnEdit
 from model.words import counted, listed, number_label, quoted, sentence
 
 PREDICTED = "We predicted {target} ({classes}) from {columns} in {rows} of {file}."
 CLASS_SIZE = "{name}: {count:,}"
-EXCLUDED_ROWS = "We excluded {rows}, for a missing value or by choice."
+
+EXCLUDED_ROWS = "We excluded {rows}: {reasons}."
+NO_CLASS = "{count:,} without a class"
+LEFT_OUT_CLASS = "{count:,} of {classes}, which we left out"
+BY_HAND = "{count:,} by hand"
+NO_TIME = "{count:,} without a time"
+SYNTHETIC = "{count:,} that the data check took to be synthetic"
+BY_CHECK = "{count:,} on the advice of the data check"
+
+TEST_ROWS = "Of the {total} in the test file, we scored {scored:,} and excluded {reasons}."
+COPIES = "{count:,} that the training table also had"
+KNOWN_SUBJECTS = "{count:,} from subjects ({column}) that the training table also had"
+NO_USED_CLASS = "{count:,} whose class was missing or left out"
+OVERLAP_SCORED = "The scored rows include {rows}."
+UNCOUNTED_OVERLAP = "The test file overlapped the training table, and the shared rows were scored."
+
 UNUSED_COLUMNS = "We did not use {columns}."
+WITH_REASON = "{columns} ({reason})"
+OTHER_REASONS = "{columns}, whose reasons are in the report on the columns"
+IN_OUR_WORDS = {"your choice": "our choice"}
 
 EDITED = "In {column}, we {edits}."
 ALSO_EDITED = "We also edited {columns}."
@@ -18,10 +39,18 @@ CUT = "cut the values at {cuts}"
 
 MOST_DESCRIBED_COLUMNS = 18
 MOST_NAMES = 10
+MOST_UNUSED_NAMES = 30
 
 
 def sentences(study: Study) -> list[str]:
-    return [_predicted(study), _excluded_rows(study), *_edited_columns(study), _unused_columns(study)]
+    return [
+        _predicted(study),
+        _excluded_rows(study),
+        _excluded_test_rows(study),
+        _scored_overlap(study),
+        *_edited_columns(study),
+        _unused_columns(study),
+    ]
 
 
 def _predicted(study: Study) -> str:
@@ -38,8 +67,47 @@ def _predicted(study: Study) -> str:
 
 
 def _excluded_rows(study: Study) -> str:
-    excluded = len(study.draft.table) - len(study.target.rows)
-    return sentence(EXCLUDED_ROWS, rows=counted(excluded, "row")) if excluded else ""
+    table, shaping, target = study.draft.table, study.recipe.shaping, study.draft.table[study.target.name]
+    is_synthetic = any((found.kind, found.action) == ("synthetic_rows", "left out") for found in study.findings)
+    causes = [
+        (NO_CLASS, target.is_missing),
+        (LEFT_OUT_CLASS, target.places_among(shaping.left_out_classes) >= 0),
+        (BY_HAND, np.isin(np.arange(len(table)), shaping.left_out_rows)),
+        *((NO_TIME, table[name].is_missing) for name in study.draft.review.named("time")),
+        (SYNTHETIC if is_synthetic else BY_CHECK, np.ones(len(table), bool)),
+    ]
+    unexplained, reasons = ~np.isin(np.arange(len(table)), study.target.rows), []
+    excluded, classes = int(unexplained.sum()), listed(map(quoted, shaping.left_out_classes), MOST_NAMES)
+    for template, applies in causes:
+        if count := int((unexplained & applies).sum()):
+            reasons.append(template.format(count=count, classes=classes))
+        unexplained &= ~applies
+    return sentence(EXCLUDED_ROWS, rows=counted(excluded, "row"), reasons="; ".join(reasons)) if excluded else ""
+
+
+def _excluded_test_rows(study: Study) -> str:
+    if study.folds.scheme != "test":
+        return ""
+    total, scored, shared = len(study.tested_table), len(study.folds.test(0)), _overlap(study, "left out")
+    reasons = [_shared_rows(found) for found in shared]
+    if count := total - scored - sum(found.rows for found in shared):
+        reasons.append(NO_USED_CLASS.format(count=count))
+    return sentence(TEST_ROWS, total=counted(total, "row"), scored=scored, reasons=listed(reasons)) if reasons else ""
+
+
+def _scored_overlap(study: Study) -> str:
+    if not (shared := _overlap(study, "kept")):
+        return ""
+    # Runs of format 1 did not store the number.
+    return sentence(OVERLAP_SCORED, rows=listed(map(_shared_rows, shared))) if shared[0].rows else UNCOUNTED_OVERLAP
+
+
+def _overlap(study: Study, action: Action) -> list[Finding]:
+    return [found for found in study.findings if (found.kind, found.action) == ("test_overlap", action)]
+
+
+def _shared_rows(finding: Finding) -> str:
+    return (KNOWN_SUBJECTS if finding.column else COPIES).format(count=finding.rows, column=quoted(finding.column))
 
 
 def _edited_columns(study: Study) -> list[str]:
@@ -62,5 +130,21 @@ def _edits(edit: ColumnEdit) -> list[str]:
 
 
 def _unused_columns(study: Study) -> str:
-    ignored = study.draft.review.named("ignored")
-    return sentence(UNUSED_COLUMNS, columns=listed(map(quoted, ignored), MOST_NAMES)) if ignored else ""
+    review, by_reason = study.draft.review, dict[str, list[str]]()
+    for name in review.named("ignored"):
+        reason = _as_clause(review.reasons[name])
+        by_reason.setdefault(IN_OUR_WORDS.get(reason, reason), []).append(quoted(name))
+    groups = list(by_reason.items())
+    parts = [
+        WITH_REASON.format(columns=listed(names, MOST_UNUSED_NAMES), reason=reason)
+        for reason, names in groups[:MOST_DESCRIBED_COLUMNS]
+    ]
+    if rest := [name for _, names in groups[MOST_DESCRIBED_COLUMNS:] for name in names]:
+        parts.append(OTHER_REASONS.format(columns=listed(rest, MOST_UNUSED_NAMES)))
+    return sentence(UNUSED_COLUMNS, columns="; ".join(parts)) if parts else ""
+
+
+def _as_clause(reason: str) -> str:
+    """Without its full stop and its first capital, unless that belongs to an abbreviation such as AUC."""
+    reason = reason.removesuffix(".")
+    return reason if reason[1:2].isupper() else reason[:1].lower() + reason[1:]

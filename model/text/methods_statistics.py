@@ -50,7 +50,7 @@ def sentences(card: Scorecard) -> list[str]:
     return [
         sentence(RANKED, metric=card.metric.in_text),
         _scores(card),
-        _threshold(card),
+        thresholds.described(card.rivals[0]),
         SELECTED_IN_TABLE.format(folds=len(selection.study.folds))
         if (selection := card.result.selection) and selection.has_curves
         else "",
@@ -65,13 +65,6 @@ def _scores(card: Scorecard) -> str:
     if positive is None:
         return sentence(SCORES_OF_ALL_CLASSES, auc=auc)
     return sentence(SCORES_OF_ONE_CLASS, positive=quoted(card.study.dataset.class_names[positive]), auc=auc)
-
-
-def _threshold(card: Scorecard) -> str:
-    study, threshold = card.study, card.study.recipe.viewing.threshold
-    if threshold is None or study.positive is None:
-        return ""
-    return thresholds.described(threshold, study.dataset.class_names[study.positive], card.result.selection is not None)
 
 
 def _tests(card: Scorecard) -> list[str]:

@@ -14,12 +14,17 @@ COMPARED = (
 )
 NONE_COMPARED = "We used {scheme} (seed {seed}), but no classifier gave a result."
 COPY = "{classifier} {copy}"
-TUNED = "{classifier} (tuned)"
+TUNED = "tuned"
 WITH_SETTINGS = "{classifier} ({settings})"
 
 KEPT_TOGETHER = "We kept {rows} on one side of every split."
 ROWS_OF_A_GROUP = "rows with the same {column}"
 IDENTICAL_ROWS = "identical rows"
+IN_TURNS = (
+    "Each period tested its new subjects, and in turn as many others as left half of the earlier rows for training; "
+    "{rows} were tested in all."
+)
+SAME_SUBJECTS = "The same subjects could occur before and after a split, so the scores hold for their later rows."
 
 LEARNED_FROM_TRAINING = "Only the training part of each split informed {steps}."
 IMPUTATION = "imputation ({fills}, with indicators)"
@@ -34,7 +39,13 @@ NOTE = "{classifier}: {note}"
 
 
 def sentences(card: Scorecard) -> list[str]:
-    return [_compared(card), _kept_together(card.study), _learned_from_training(card.study), *_notes(card)]
+    return [
+        _compared(card),
+        _kept_together(card.study),
+        _subjects_in_time(card.study),
+        _learned_from_training(card.study),
+        *_notes(card),
+    ]
 
 
 def _compared(card: Scorecard) -> str:
@@ -51,19 +62,28 @@ def _compared(card: Scorecard) -> str:
 def _described(spec: ModelSpec) -> str:
     classifier = CATALOGUE[spec.key]
     name = COPY.format(classifier=classifier.noun, copy=spec.copy) if spec.copy > 1 else classifier.noun
-    if spec.tuned:
-        return TUNED.format(classifier=name)
-    settings = ", ".join(f"{key} = {value}" for key, value in classifier.complete(spec.settings).items())
-    return WITH_SETTINGS.format(classifier=name, settings=settings) if settings else name
+    values = classifier.complete(spec.settings)
+    settings = [f"{setting.symbol or setting.key} = {values[setting.key]}" for setting in classifier.settings]
+    facts = ", ".join(filter(None, [classifier.method, *([TUNED] if spec.tuned else settings)]))
+    return WITH_SETTINGS.format(classifier=name, settings=facts) if facts else name
 
 
 def _kept_together(study: Study) -> str:
-    if study.folds.scheme in ("test", "time"):
+    if not study.folds.keeps_groups_apart:
         return ""
     rows = [ROWS_OF_A_GROUP.format(column=quoted(name)) for name in study.draft.review.named("group")]
     if any(finding.kind == "copied_rows" and finding.action == "grouped" for finding in study.findings):
         rows.append(IDENTICAL_ROWS)
     return sentence(KEPT_TOGETHER, rows=listed(rows)) if rows else ""
+
+
+def _subjects_in_time(study: Study) -> str:
+    folds = study.folds
+    if folds.scheme != "time" or study.dataset.groups is None:
+        return ""
+    if not folds.keeps_groups_apart:
+        return SAME_SUBJECTS
+    return sentence(IN_TURNS, rows=counted(int((folds.assignment >= 0).sum()), "row"))
 
 
 def _learned_from_training(study: Study) -> str:

@@ -1,7 +1,11 @@
-"""How a threshold was set, in a sentence or two."""
+"""How a threshold was set, and for a goal, what it reached."""
 
+import numpy as np
+
+from model.evaluate.predictions import Predictions
+from model.learn.catalogue import in_sentence
 from model.recipe import Threshold
-from model.words import percent, quoted
+from model.words import percent, quoted, sentence
 
 _SETTING = {
     "fixed": "Rows count as {positive} from a probability of {value:.3g}.",
@@ -9,18 +13,58 @@ _SETTING = {
         "Rows count as {positive} from a probability of {value:.3g}, chosen on these results, which flatters them a "
         "little."
     ),
-    "recall": "The threshold for {positive} is set to find {share} of the cases.",
-    "precision": "The threshold for {positive} is set so that {share} of the alarms are right.",
-    "cost": "The threshold for {positive} is set for the lowest cost, a miss counting as {value:g} false alarms.",
+    "recall": "The threshold for {positive} aims to find {share} of the cases.",
+    "precision": "The threshold for {positive} aims for {share} right alarms.",
+    "cost": "The threshold for {positive} aims for the lowest cost, a miss counting as {value:g} false alarms.",
 }
 _BY_OTHER_ROWS = "Each row is scored by a threshold that other rows chose."
 _IN_THE_TABLE = "It was chosen by cross-validation within the training table, without the test file."
+_REACHED = {
+    "recall": "In the test, {classifier} found {share} of the cases{shortfall}.",
+    "precision": "In the test, {share} of the alarms of {classifier} were right{shortfall}.",
+}
+_NO_ALARM = "In the test, {classifier} raised no alarm, so the goal was not met."
+_SHORTFALL = ", so the goal was not met"
+_OUT_OF_REACH = "No threshold reaches the goal, so the one that comes closest is used."
+_VALUE = "For new rows, the threshold of {classifier} is {value:.3g}."
 
 
-def described(threshold: Threshold, positive: str, in_table: bool) -> str:
-    """`in_table` says that a test file was kept out of the choice."""
-    share = percent(min(threshold.value, 1))
-    setting = _SETTING[threshold.rule].format(positive=quoted(positive), value=threshold.value, share=share)
-    if not threshold.is_goal:
+def described(predictions: Predictions) -> str:
+    study, threshold = predictions.study, predictions.study.recipe.viewing.threshold
+    if threshold is None or study.positive is None:
+        return ""
+    positive, share = quoted(study.dataset.class_names[study.positive]), percent(min(threshold.value, 1))
+    setting = _SETTING[threshold.rule].format(positive=positive, value=threshold.value, share=share)
+    # The baseline seeks no threshold.
+    if not threshold.is_goal or predictions.threshold is None:
         return setting
-    return f"{setting} {_IN_THE_TABLE if in_table else _BY_OTHER_ROWS}"
+    sentences = [
+        setting,
+        _IN_THE_TABLE if predictions.selection else _BY_OTHER_ROWS,
+        _OUT_OF_REACH if _is_out_of_reach(threshold, predictions, study.positive) else "",
+        _reached(threshold, predictions, study.positive),
+        sentence(_VALUE, classifier=in_sentence(predictions.name), value=predictions.threshold),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _is_out_of_reach(goal: Threshold, predictions: Predictions, positive: int) -> bool:
+    """On the rows that chose the threshold. Any recall can be had, by flagging more rows."""
+    selection, name = predictions.selection, predictions.name
+    if goal.rule != "precision" or (selection and not selection.scored_folds(name)):
+        return False
+    sweep = (Predictions(selection, name) if selection else predictions).sweep(positive)
+    return bool(sweep.is_defined and np.nan_to_num(sweep.precision).max() < goal.value - 1e-12)
+
+
+def _reached(goal: Threshold, predictions: Predictions, positive: int) -> str:
+    if goal.rule not in _REACHED:
+        return ""
+    classifier, reached = in_sentence(predictions.name), predictions.scores[goal.rule]
+    if not predictions.confusion[:, positive].any():
+        return sentence(_NO_ALARM, classifier=classifier)
+    if np.isnan(reached):
+        return ""
+    is_short = reached < goal.value and percent(reached) != percent(goal.value)
+    shortfall = _SHORTFALL if is_short else ""
+    return sentence(_REACHED[goal.rule], classifier=classifier, share=percent(reached), shortfall=shortfall)

@@ -2,7 +2,7 @@
 
 from model.data.check.finding import Action, FindingKind
 from model.experiment.study import Study
-from model.words import listed, quoted, sentence
+from model.words import counted, listed, quoted, sentence
 
 CHANGES = "To keep the test fair, Tenfold {changes}."
 CAUTIONS = "Note that {cautions}."
@@ -13,6 +13,8 @@ LEFT_OUT_LEAKS = "left out {columns} for giving the answer away"
 LEFT_OUT_IDENTIFIERS = "left out {columns} for merely labelling the rows"
 GROUPED_SUBJECTS = "kept all rows of one subject in {column} on the same side of each test"
 GROUPED_COPIES = "kept identical rows on the same side of each test"
+LEFT_OUT_OVERLAP = "did not score {rows} of the test file that the training table has too, or whose subjects it has"
+LEFT_OUT_COPIES = "did not score {rows} of the test file that the training table has too"
 
 USED_AGAINST_ADVICE = "you chose to use {columns}, which may make the scores far too good"
 RELATED_ROWS = "related rows were allowed on both sides of the test, which may make the scores too good"
@@ -44,11 +46,14 @@ def _changes(study: Study) -> list[str]:
         changes.append(LEFT_OUT_LEAKS.format(columns=_named(leaks)))
     if identifiers := _found(study, "identifier", "ignored"):
         changes.append(LEFT_OUT_IDENTIFIERS.format(columns=_named(identifiers)))
-    if study.folds.scheme not in ("test", "time"):
+    if study.folds.keeps_groups_apart:
         if subjects := _found(study, "repeated_subjects", "grouped"):
             changes.append(GROUPED_SUBJECTS.format(column=quoted(subjects[0])))
         if _found(study, "copied_rows", "grouped"):
             changes.append(GROUPED_COPIES)
+    if shared := [found for found in study.findings if (found.kind, found.action) == ("test_overlap", "left out")]:
+        template = LEFT_OUT_OVERLAP if any(found.column for found in shared) else LEFT_OUT_COPIES
+        changes.append(template.format(rows=counted(sum(found.rows for found in shared), "row")))
     return changes
 
 
@@ -58,7 +63,7 @@ def _cautions(study: Study) -> list[str]:
         cautions.append(USED_AGAINST_ADVICE.format(columns=_named(used)))
     if _found(study, "copied_rows", "kept") or _found(study, "repeated_subjects", "kept", "ignored"):
         cautions.append(RELATED_ROWS)
-    if _found(study, "repeated_subjects", "split by time"):
+    if _found(study, "repeated_subjects", "split by time") or _found(study, "validation", "split by time"):
         cautions.append(SUBJECTS_THROUGH_TIME)
     if _found(study, "unseen_class", "kept"):
         cautions.append(UNSEEN_CLASS)

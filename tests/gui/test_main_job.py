@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLabel, QLineEdit
 
 from tests.gui.user import LEFT
-from tests.tables import ROOT, mixed, patients
+from tests.tables import ROOT, mixed, patients, table_of, visits
 
 
 def untimed(path):
@@ -216,6 +216,25 @@ def test_the_tables_own_rows_are_ranked_by_their_tested_probabilities(user):
     user.click("Save predictions", user.folder / "ranked.csv")
     expected = sorted(user.document.card.rivals[0].probabilities[:, 1], reverse=True)
     assert pd.read_csv(user.folder / "ranked.csv")["p_yes"].tolist() == pytest.approx(expected)
+
+
+def test_a_button_says_that_new_rows_come_from_the_same_subjects(user):
+    def panel(seed):
+        frame = visits(seed=seed)
+        return frame.assign(day=frame.index % 5)[["day", *frame.columns]]
+
+    user.compare(panel(0), ["logistic"])
+    user.document.edit(user.document.recipe.with_role(["day"], "time"))
+    user.page("data")
+    assert (user.document.study.folds.assignment >= 0).sum() == 80
+    user.click("New rows come from the same subjects")
+    assert (user.document.study.folds.assignment >= 0).sum() == 160
+    user.click("New rows come from new subjects")
+    user.document.act(lambda session: session.use_test_file(table_of(panel(1))))
+    user.page("data")
+    assert "Nothing is left to score" in str(user.document.problem)
+    user.click("New rows come from the same subjects")
+    assert len(user.document.study.folds.test(0)) == 200
 
 
 def test_stopping_a_tuning_run_keeps_the_verdict_that_stood(user):

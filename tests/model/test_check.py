@@ -112,15 +112,10 @@ def test_of_two_columns_of_ids_the_one_that_could_leak_groups_the_rows():
     assert draft_of(frame).review.named("group") == ["ID"]
 
 
-def test_a_test_file_of_the_same_subjects_is_called_out():
-    frame = visits(40, 6).assign(patient=lambda own: own["patient"] + "_" + (own.index % 6).astype(str))
-    assert study_of(frame[frame.index % 6 < 4], test=frame[frame.index % 6 >= 4]).findings[0].kind == "test_overlap"
-
-
 def test_percentages_in_a_test_file_are_put_on_the_tables_scale():
     frame = patients(60).assign(m0=lambda own: np.linspace(0.1, 0.9, 60).round(2))
     test = frame[:10].assign(m0=lambda own: (100 * own["m0"]).round().astype(int).astype(str) + "%")
-    assert study_of(frame, test=test).dataset.values[60:, 0] == pytest.approx(frame["m0"][:10])
+    assert study_of(frame, test=test, copies_together=False).dataset.values[60:, 0] == pytest.approx(frame["m0"][:10])
 
 
 def test_uneven_classes_are_ranked_by_auc_and_a_rare_one_is_named():
@@ -148,7 +143,3 @@ def test_a_test_file_is_matched_by_name_and_its_oddities_are_reported():
     np.testing.assert_array_equal(matched.dataset.values[101:], clean.dataset.values[101:])
     np.testing.assert_array_equal(matched.dataset.classes, clean.dataset.classes)
     assert {finding.kind for finding in matched.findings} == {"similar_labels", "unseen_category"}
-
-
-def test_a_test_file_that_repeats_training_rows_is_called_out():
-    assert study_of(mixed(100), test=mixed(100)[:30]).findings[0].kind == "test_overlap"

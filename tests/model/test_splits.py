@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from model.errors import InputError
+from model.errors import InputError, SameSubjectsError
 from model.recipe import Validation
 from model.splits import forward, split, stratified_sample
 
@@ -52,6 +52,47 @@ def test_forward_in_time_learns_only_from_strictly_earlier_rows(times, count):
     folds = forward(times, Validation(folds=count))
     for index in range(len(folds)):
         assert times[folds.train(index)].max() < times[folds.test(index)].min()
+
+
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 15)), min_size=8, max_size=90), st.integers(2, 8), seeds)
+def test_forward_in_time_keeps_subjects_apart_and_tests_all_that_half_of_the_past_allows(rows, count, seed):
+    times, groups = np.array(rows).T
+    try:
+        folds = forward(times.astype(float), Validation(folds=count, seed=seed), groups)
+    except InputError:
+        assume(False)
+    plain = forward(times.astype(float), Validation(folds=count))
+    tested_so_far = np.concatenate([folds.test(index) for index in range(len(folds))])
+    assert len(tested_so_far) == len(set(tested_so_far))
+    for index in range(len(folds)):
+        train, test = folds.train(index), folds.test(index)
+        assert not set(groups[train]) & set(groups[test])
+        assert times[train].max() < times[test].min()
+        period = plain.assignment[0, test[0]]
+        earlier = plain.train(period)
+        assert set(train) == {row for row in earlier if groups[row] not in groups[test]}
+        assert 2 * len(train) >= len(earlier)
+        for passed_over in set(groups[plain.test(period)]) - set(groups[test]):
+            assert 2 * np.sum(groups[train] != passed_over) < len(earlier)
+
+
+@given(st.integers(1, 20), st.integers(3, 9), seeds)
+def test_the_subjects_of_a_full_panel_take_turns(pairs, moments, seed):
+    times, groups = np.divmod(np.arange(2 * pairs * moments), 2 * pairs)
+    folds = forward(times.astype(float), Validation(folds=20, seed=seed), groups)
+    assert [len(folds.test(index)) for index in range(len(folds))] == [pairs] * (moments - 1)
+    assert np.ptp(np.bincount(groups[folds.assignment[0] >= 0], minlength=2 * pairs)) <= 1
+
+
+def test_subjects_that_never_return_cost_no_row():
+    times = np.arange(60.0) // 3
+    apart, plain = forward(times, Validation(), np.arange(60) // 3), forward(times, Validation())
+    assert apart.assignment.tolist() == plain.assignment.tolist()
+
+
+def test_one_subject_cannot_be_kept_apart_from_itself():
+    with pytest.raises(SameSubjectsError, match="too few subjects"):
+        forward(np.arange(20.0), Validation(), np.zeros(20, int))
 
 
 def test_the_seed_decides_the_folds_and_repeats_differ():

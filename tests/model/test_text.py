@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 
 from model import VERSION
+from model.data.check.finding import Finding
 from model.evaluate.scorecard import Scorecard
 from model.experiment.result import Result
+from model.experiment.study import Study
 from model.experiment.tasks import Outcome
 from model.recipe import BASELINE, ColumnEdit, ModelSpec, Threshold, Validation
 from model.text.methods import methods, scheme_name
@@ -45,8 +47,59 @@ def test_the_methods_count_the_rows_classes_and_columns_that_took_part():
     )
     assert methods(Scorecard(fitted_here(study))).startswith(
         'We predicted "state" (sick: 149 and well: 1,047) from 5 columns in 1,196 rows of Pasted table. '
-        'We excluded 4 rows, for a missing value or by choice. We did not use "id" and "m5". '
+        "We excluded 4 rows: 3 without a class; 1 by hand. "
+        'We did not use "id" (names or numbers the rows); "m5" (our choice). '
     )
+
+
+def test_the_methods_count_each_excluded_row_under_one_reason():
+    frame = with_days(patients())
+    frame.loc[:1, "state"], frame.loc[2:6, "state"], frame.loc[6:12, "day"] = None, "unsure", None
+    text = methods_of(frame, columns=BY_DAY, left_out_classes=("unsure",), left_out_rows=(0, 7))
+    assert (
+        'We excluded 13 rows: 2 without a class; 5 of "unsure", which we left out; 1 by hand; 5 without a time.' in text
+    )
+
+
+def test_the_methods_give_the_checks_own_reasons():
+    draft = draft_of(patients(), TWO)
+    review, target = draft.review, draft.review.target
+    review = replace(
+        review,
+        roles=review.roles | {"m0": "ignored", "m1": "ignored"},
+        reasons={"m0": "AUC falls to {0.6} without it.", "m1": "It is known too late"},
+        findings=[Finding("synthetic_rows", "warning", "", "left out", "")],
+        target=replace(target, rows=target.rows[30:], classes=target.classes[30:]),
+    )
+    text = methods(Scorecard(fitted_here(Study.of(replace(draft, review=review)))))
+    assert "We excluded 30 rows: 30 that the data check took to be synthetic." in text
+    assert '"m0" (AUC falls to {0.6} without it); "m1" (it is known too late).' in text
+
+
+def test_the_methods_account_for_every_row_of_a_test_file():
+    table = visits()
+    test = pd.concat([table[:7], visits(seed=1)[:20], visits(60, seed=2)[200:]], ignore_index=True)
+    test.loc[125:, "state"] = None
+    assert (
+        "Of the 127 rows in the test file, we scored 98 and excluded 7 that the training table also had, 20 from "
+        'subjects ("patient") that the training table also had and 2 whose class was missing or left out.'
+    ) in methods_of(table, test=test)
+    assert 'The scored rows include 20 from subjects ("patient")' in methods_of(table, test=test, same_subjects=True)
+
+
+def test_the_methods_give_what_a_goal_reached_and_the_threshold():
+    def card_for(shift, goal):
+        frame = patients(600, shift, one_in=5)
+        return Scorecard(fitted_here(study_of(frame, ["logistic"], positive="sick", threshold=goal)))
+
+    card = card_for(0, Threshold("precision", 0.9))
+    best, text = card.rivals[0], methods(card)
+    right = np.mean(best.actual[best.predicted == 0] == 0)
+    assert "No threshold reaches the goal" in text
+    assert f"{right:.0%} of the alarms of logistic regression were right, so the goal was not met." in text
+    assert f"the threshold of logistic regression is {best.threshold:.3g}." in text
+    text = methods(card_for(4, Threshold("precision", 0.5)))
+    assert "No threshold" not in text
 
 
 def test_the_methods_claim_nothing_that_was_not_done():
@@ -98,8 +151,11 @@ def test_the_methods_say_which_rows_stayed_together_only_where_they_did():
     assert 'We kept rows with the same "patient" on one side of every split.' in methods_of(visits())
     assert "We kept identical rows on one side of every split." in methods_of(with_copies(patients()))
     assert "We kept" not in methods_of(with_copies(patients()), copies_together=False)
-    assert "We kept" not in methods_of(with_days(visits()), columns=BY_DAY)
-    assert "We kept" not in methods_of(visits(), test=visits(seed=1))
+    assert "of every split. Each period tested its new subjects" in methods_of(with_days(visits()), columns=BY_DAY)
+    together = methods_of(with_days(visits()), columns=BY_DAY, same_subjects=True)
+    assert "We kept" not in together
+    assert "The same subjects could occur before and after a split" in together
+    assert "We kept" not in methods_of(visits(), test=visits(seed=1), same_subjects=True)
 
 
 def test_the_methods_describe_each_edit():
@@ -124,8 +180,8 @@ def test_the_methods_give_each_classifiers_settings_or_its_tuning():
     keys = [ModelSpec("logistic", {"c": 0.5}), ModelSpec("logistic", copy=2), ModelSpec("lda", tuned=True)]
     text = methods_of(patients(), keys, trials=3, validation=Validation(folds=2))
     assert (
-        "We compared logistic regression (c = 0.5), logistic regression 2 (c = 1.0) and linear discriminant (tuned) "
-        "with a baseline"
+        "We compared logistic regression (penalised by ridge, C = 0.5), logistic regression 2 (penalised by ridge, "
+        "C = 1.0) and linear discriminant (tuned) with a baseline"
     ) in text
     assert "tuning (up to 3 trials, successive halving over " in text
 
@@ -435,11 +491,21 @@ LEAKY = with_column(with_column(patients(), "id", np.arange(200)), "drug", patie
         (
             with_days(visits()),
             {"columns": BY_DAY},
+            'Tenfold kept all rows of one subject in "patient" on the same side of each test.',
+        ),
+        (
+            with_days(visits()),
+            {"columns": BY_DAY, "same_subjects": True},
             "Note that the same subjects occur before and after each test, so new subjects may fare worse.",
         ),
         (
             patients(),
-            {"test": patients()},
+            {"test": pd.concat([patients()[:30], patients(seed=1)])},
+            "Tenfold did not score 30 rows of the test file that the training table has too.",
+        ),
+        (
+            patients(),
+            {"test": patients(), "copies_together": False},
             "Note that the test file overlaps the training table, which may make the scores too good.",
         ),
         (telling("a"), {}, 'Note that "a" alone tells nearly everything, so make sure that this is known beforehand.'),

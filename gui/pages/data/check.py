@@ -16,9 +16,9 @@ from gui.storage import Storage
 from gui.widgets.controls import STRETCH, column, empty, framed, label, link, row, scrolled
 from gui.widgets.panel import Panel
 from model.charts.shapes import Tint
-from model.data.check.finding import Remedy
+from model.data.check.finding import Remedy, same_subjects_remedy
 from model.data.target import Target
-from model.errors import MeasurementError
+from model.errors import MeasurementError, SameSubjectsError
 from model.words import percent
 
 MOST_FINDINGS, MOST_CLASSES = 25, 8
@@ -105,10 +105,13 @@ class CheckPanel(Panel):
         findings = document.study.findings if document.study else draft.findings
         problem, target = document.problem, draft.recipe.target or ""
         if problem and all(finding.message != str(problem) for finding in findings):
-            can_cut = isinstance(problem, MeasurementError) and draft.table[target].kind == "number"
-            self._add(
-                str(problem), {"Cut into classes…": lambda: ask_cuts(self, document, target)} if can_cut else {}, True
-            )
+            ways_out: dict[str, Callable[[], object]] = {}
+            if isinstance(problem, MeasurementError) and draft.table[target].kind == "number":
+                ways_out["Cut into classes…"] = lambda: ask_cuts(self, document, target)
+            if isinstance(problem, SameSubjectsError):
+                remedy = same_subjects_remedy(True)
+                ways_out[remedy.label] = partial(self._apply, remedy)
+            self._add(str(problem), ways_out, True)
         for finding in findings[:MOST_FINDINGS]:
             actions: dict[str, Callable[[], object]] = {
                 own.label: partial(self._apply, own) for own in finding.remedies

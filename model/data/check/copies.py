@@ -33,14 +33,6 @@ def find_copies(features: Sequence[Column], rows: np.ndarray, classes: np.ndarra
     return pd.factorize(np.where(natural[patterns], -1 - np.arange(len(rows)), patterns))[0]
 
 
-def repeated_rows(known: np.ndarray, new: np.ndarray) -> int:
-    """How many new rows equal a known one; 0 where the known rows coincide among themselves about as often."""
-    patterns = row_patterns(list(np.concatenate([known, new]).T))
-    repeated = np.isin(patterns[len(known) :], patterns[: len(known)])
-    by_coincidence = 1 - len(np.unique(patterns[: len(known)])) / len(known)
-    return int(repeated.sum()) if repeated.mean() > 0.01 + 3 * by_coincidence else 0
-
-
 def row_patterns(columns: Sequence[np.ndarray]) -> np.ndarray:
     hashes = np.zeros(len(columns[0]), np.uint64)
     for values in columns:

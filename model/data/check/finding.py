@@ -8,6 +8,7 @@ FindingKind = Literal[
     "identifier", "restates_target", "suspicious_column", "repeated_subjects", "copied_rows", "constant", "free_text",
     "rare_class", "imbalance", "missing_target", "missing_time", "test_overlap", "unseen_class", "validation",
     "reading", "unreadable_cells", "similar_labels", "unseen_category", "rescaled", "ambiguous_dates",
+    "synthetic_rows",
 ]  # fmt: skip
 Action = Literal[
     "kept", "ignored", "grouped", "ordered", "split by time", "left out", "adjusted", "ranked by AUC",
@@ -33,6 +34,11 @@ def role_remedy(label: str, column: str, role: Role | None) -> Remedy:
     return Remedy(label, column, {"role": role})
 
 
+def same_subjects_remedy(same_subjects: bool) -> Remedy:
+    label = "New rows come from the same subjects" if same_subjects else "New rows come from new subjects"
+    return Remedy(label, None, {"same_subjects": same_subjects})
+
+
 class Finding(Frozen, frozen=True):
     kind: FindingKind
     severity: Literal["warning", "note"]
@@ -40,3 +46,4 @@ class Finding(Frozen, frozen=True):
     action: Action  # What was done about it, in a word or two.
     message: str
     remedies: tuple[Remedy, ...] = ()
+    rows: int = 0  # How many it is about, where a text needs the number.

@@ -50,10 +50,12 @@ LOGISTIC = Classifier(
             0.0001,
             10_000,
             tuning=(0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0),
+            symbol="C",
         ),
     ),
     shows="weights",
     cost=2,
+    method="penalised by ridge",
 )
 
 LDA = Classifier(

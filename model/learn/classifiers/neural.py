@@ -47,4 +47,5 @@ NEURAL = Classifier(
     ),
     takes_article=True,
     cost=11,
+    method="one hidden layer, penalised by ridge",
 )

@@ -136,6 +136,7 @@ SVM = Classifier(
             0.001,
             10_000,
             tuning=(0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0),
+            symbol="C",
         ),
         Setting(
             "gamma",
@@ -152,4 +153,5 @@ SVM = Classifier(
     ),
     takes_article=True,
     cost=12,
+    method="probabilities calibrated within the training part",
 )
