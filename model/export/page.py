@@ -12,6 +12,7 @@ from model.evaluate.scorecard import Scorecard
 from model.export import reports
 from model.learn.catalogue import in_sentence, title
 from model.metrics import METRICS
+from model.text import doubts
 from model.text.methods import methods, scheme_name
 from model.text.verdict import verdict
 
@@ -44,7 +45,9 @@ def report_page(card: Scorecard, figures: Sequence[Picture] = (), on_paper: bool
         on_paper=on_paper,
         scheme=scheme_name(study),
         today=date.today().isoformat(),
-        verdict=verdict(card),
+        verdict=verdict(card, with_doubts=False),
+        questions=doubts.open_questions(card.result),
+        tested=doubts.what_was_tested(card.result),
         methods=methods(card),
         findings=study.findings[:MOST_FINDINGS],
         more_findings=max(0, len(study.findings) - MOST_FINDINGS),

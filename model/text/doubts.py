@@ -67,11 +67,7 @@ TESTED = (
     "that give the class away, and tested whether the score survives without each suspect. That cannot show that every "
     "column is known in time."
 )
-PROBE = (
-    "Those figures are from a quick probe: the best of boosting, logistic regression and nearest neighbours in 5 "
-    "folds, on a sample if the table is large."
-)
-PARTLY_TESTED = "The search for leaks was not completed; compare again to finish it."
+PARTLY_TESTED = "This run lacks the full search for leaks; comparing again adds it."
 
 
 def wording(doubt: Doubt, target: str) -> Wording:

@@ -1,7 +1,7 @@
 """A paragraph for the methods section of a paper: which topics it covers, and in what order."""
 
 from model.evaluate.scorecard import Scorecard
-from model.text import methods_data, methods_statistics, methods_training
+from model.text import methods_audit, methods_data, methods_statistics, methods_training
 from model.text.schemes import scheme_name
 from model.words import sentence
 
@@ -13,6 +13,7 @@ SOFTWARE = "The analysis ran in Tenfold {tenfold}, with scikit-learn {scikit_lea
 def methods(card: Scorecard) -> str:
     sentences = [
         *methods_data.sentences(card.study),
+        *methods_audit.sentences(card.result),
         *methods_training.sentences(card),
         *methods_statistics.sentences(card),
         _software(card.result.versions),

@@ -68,7 +68,7 @@ def _predicted(study: Study) -> str:
 
 def _excluded_rows(study: Study) -> str:
     table, shaping, target = study.draft.table, study.recipe.shaping, study.draft.table[study.target.name]
-    is_synthetic = any((found.kind, found.action) == ("synthetic_rows", "left out") for found in study.findings)
+    is_synthetic = any((found.kind, found.action) == ("copied_rows", "left out") for found in study.findings)
     causes = [
         (NO_CLASS, target.is_missing),
         (LEFT_OUT_CLASS, target.places_among(shaping.left_out_classes) >= 0),

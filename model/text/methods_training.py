@@ -19,7 +19,7 @@ WITH_SETTINGS = "{classifier} ({settings})"
 
 KEPT_TOGETHER = "We kept {rows} on one side of every split."
 ROWS_OF_A_GROUP = "rows with the same {column}"
-IDENTICAL_ROWS = "identical rows"
+COPIES = {"grouped": "identical rows", "clustered": "nearly identical rows", "in blocks": "blocks of neighbouring rows"}
 IN_TURNS = (
     "Each period tested its new subjects, and in turn as many others as left half of the earlier rows for training; "
     "{rows} were tested in all."
@@ -72,8 +72,7 @@ def _kept_together(study: Study) -> str:
     if not study.folds.keeps_groups_apart:
         return ""
     rows = [ROWS_OF_A_GROUP.format(column=quoted(name)) for name in study.draft.review.named("group")]
-    if any(finding.kind == "copied_rows" and finding.action == "grouped" for finding in study.findings):
-        rows.append(IDENTICAL_ROWS)
+    rows += [COPIES[found.action] for found in study.findings if found.kind == "copied_rows" and found.action in COPIES]
     return sentence(KEPT_TOGETHER, rows=listed(rows)) if rows else ""
 
 

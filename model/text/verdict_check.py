@@ -15,6 +15,12 @@ GROUPED_SUBJECTS = "kept all rows of one subject in {column} on the same side of
 GROUPED_COPIES = "kept identical rows on the same side of each test"
 LEFT_OUT_OVERLAP = "did not score {rows} of the test file that the training table has too, or whose subjects it has"
 LEFT_OUT_COPIES = "did not score {rows} of the test file that the training table has too"
+OTHER_CHANGES: dict[tuple[FindingKind, Action], str] = {
+    ("copied_rows", "clustered"): "kept nearly identical rows on the same side of each test",
+    ("copied_rows", "in blocks"): "tested whole blocks of neighbouring rows",
+    ("copied_rows", "left out"): "left out rows that seem to be made up",
+    ("validation", "ordered"): "tested forward in time",
+}
 
 USED_AGAINST_ADVICE = "you chose to use {columns}, which may make the scores far too good"
 RELATED_ROWS = "related rows were allowed on both sides of the test, which may make the scores too good"
@@ -54,7 +60,7 @@ def _changes(study: Study) -> list[str]:
     if shared := [found for found in study.findings if (found.kind, found.action) == ("test_overlap", "left out")]:
         template = LEFT_OUT_OVERLAP if any(found.column for found in shared) else LEFT_OUT_COPIES
         changes.append(template.format(rows=counted(sum(found.rows for found in shared), "row")))
-    return changes
+    return changes + [change for key, change in OTHER_CHANGES.items() if _found(study, *key)]
 
 
 def _cautions(study: Study) -> list[str]:

@@ -68,7 +68,7 @@ def test_the_methods_give_the_checks_own_reasons():
         review,
         roles=review.roles | {"m0": "ignored", "m1": "ignored"},
         reasons={"m0": "AUC falls to {0.6} without it.", "m1": "It is known too late"},
-        findings=[Finding("synthetic_rows", "warning", "", "left out", "")],
+        findings=[Finding("copied_rows", "warning", "", "left out", "")],
         target=replace(target, rows=target.rows[30:], classes=target.classes[30:]),
     )
     text = methods(Scorecard(fitted_here(Study.of(replace(draft, review=review)))))
@@ -449,18 +449,6 @@ def test_a_test_of_one_class_shows_nothing():
     assert ". The decision tree got 100% of them right" in text
 
 
-def telling(*names):
-    frame = patients()
-    for seed, name in enumerate(names):
-        frame = with_column(
-            frame, name, (12 * (frame["state"] == "sick") + np.random.default_rng(seed).normal(size=200)).round(3)
-        )
-    return frame
-
-
-LEAKY = with_column(with_column(patients(), "id", np.arange(200)), "drug", patients()["state"] + " pill")
-
-
 @pytest.mark.parametrize(
     ("frame", "choices", "end"),
     [
@@ -507,12 +495,6 @@ LEAKY = with_column(with_column(patients(), "id", np.arange(200)), "drug", patie
             patients(),
             {"test": patients(), "copies_together": False},
             "Note that the test file overlaps the training table, which may make the scores too good.",
-        ),
-        (telling("a"), {}, 'Note that "a" alone tells nearly everything, so make sure that this is known beforehand.'),
-        (
-            telling("b", "a"),
-            {},
-            '"a" and "b" alone each tell nearly everything, so make sure that this is known beforehand.',
         ),
     ],
 )

@@ -124,7 +124,8 @@ class CheckPanel(Panel):
                 f"{len(findings) - MOST_FINDINGS:,} more findings stand under Columns, and in the reports.", {}, False
             )
         if not findings and not problem:
-            self._add("Nothing was found that would distort the scores.", {}, False)
+            signs = "identifiers, copied rows, repeated subjects or columns that give the class away"
+            self._add(f"No sign of {signs}. Compare tests further.", {}, False)
 
     def _apply(self, remedy: Remedy) -> None:
         self.document.edit(remedy.apply(self.document.recipe))

@@ -50,7 +50,7 @@ class Probe:
             folds = splits.split(dataset.classes, dataset.groups, validation)
         else:
             times = np.random.default_rng(0).permutation(dataset.times) if shuffle_times else dataset.times
-            folds = splits.forward(times, validation)
+            folds = splits.forward(times, validation, None if scene.recipe.shaping.same_subjects else dataset.groups)
         data = SplitData(dataset, folds, Options(best_columns=MOST_FEATURES))
         answers = self._runner(data, [partial(probe_fold, keys, fold) for fold in range(len(folds))])
         actual = [dataset.classes[folds.test(fold)] for fold in range(len(folds))]

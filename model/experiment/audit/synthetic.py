@@ -12,6 +12,7 @@ from model.experiment.audit.suspect import Scene, Suspect
 CELL_ROWS = 10_000
 SCREENED_ROWS, SCREENED_CLASSES = 60, 10
 NEIGHBOURS = 60
+PASSES, BESIDE = 3, 0.2
 # How far from the line rounding may have moved a row, in lengths of the line.
 TOLERANCES = (0.0003, 0.001, 0.002, 0.004, 0.008, 0.015, 0.03, 0.06)
 FEWEST_SHARE, FEWEST_ROWS = 0.2, 12
@@ -32,7 +33,7 @@ def synthetic_rows(scene: Scene) -> Suspect | None:
         # Some class is as it was measured. Lines in all of them are trends, as in a panel.
         if tolerance := _tolerance(values, share, shares.min(0)):
             for cell in cells(columns, rows, CELL_ROWS):
-                left_out[cell] = _offsets(_values(columns, cell), np.arange(len(cell))) < tolerance
+                left_out[cell] = _made_up(_values(columns, cell), tolerance)
     if not left_out.any():
         return None
     answer = scene.recipe.shaping.synthetic_rows
@@ -45,7 +46,7 @@ def _values(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
 
 def _shares_on_lines(values: np.ndarray) -> np.ndarray:
     """For each tolerance."""
-    return (_offsets(values, spread_rows(len(values), SCREENED_ROWS))[:, None] < TOLERANCES).mean(0)
+    return (_offsets(values, _whitened(values), spread_rows(len(values), SCREENED_ROWS))[:, None] < TOLERANCES).mean(0)
 
 
 def _tolerance(values: np.ndarray, shares: np.ndarray, in_other_classes: np.ndarray) -> float:
@@ -59,10 +60,24 @@ def _tolerance(values: np.ndarray, shares: np.ndarray, in_other_classes: np.ndar
     return TOLERANCES[excess.argmax()] if excess.max() >= fewest else 0.0
 
 
-def _offsets(values: np.ndarray, queries: np.ndarray) -> np.ndarray:
+def _made_up(values: np.ndarray, tolerance: float) -> np.ndarray:
+    """Once most made-up rows are gone, the rest have their two parents among their neighbours."""
+    points, is_real = _whitened(values), np.ones(len(values), bool)
+    for _ in range(PASSES):
+        kept = np.flatnonzero(is_real)
+        is_real[kept[_offsets(values[kept], points[kept], np.arange(len(kept))) < tolerance]] = False
+    # A row that was made right beside its parent shows no direction. Either of the two can stay.
+    kept = np.flatnonzero(is_real)
+    if len(kept) > 5:
+        others, distances = nearest(points[kept], np.arange(len(kept)), 5)
+        is_beside = (distances < BESIDE * np.median(distances[:, -1])) & (others < np.arange(len(kept))[:, None])
+        is_real[kept[is_beside.any(1)]] = False
+    return ~is_real
+
+
+def _offsets(values: np.ndarray, points: np.ndarray, queries: np.ndarray) -> np.ndarray:
     """For each query, its least distance from a line between two rows on either side of it."""
-    points = _whitened(values)
-    if points.shape[1] < 3:
+    if points.shape[1] < 3 or len(points) < 3:
         return np.full(len(queries), np.inf)
     others, offsets = nearest(points, queries, min(NEIGHBOURS, len(values) - 1))[0], []
     for part in np.array_split(np.arange(len(queries)), 1 + len(queries) // 200):

@@ -80,7 +80,7 @@ def _strong_suspects(scene: Scene) -> Iterator[Suspect]:
             if suspect.is_strong or suspect.answer:
                 yield suspect
                 scene = scene if suspect.answer == "trusting" else scene.cautious(suspect)
-                takes_rows_as_unrelated |= suspect.kind == "subjects" and suspect.answer == "trusting"
+                takes_rows_as_unrelated |= suspect.kind != "leak" and suspect.answer == "trusting"
 
 
 def _weak_suspects(scene: Scene) -> list[Suspect]:
