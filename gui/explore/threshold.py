@@ -22,6 +22,8 @@ RULES = {
     "precision": "Be right in a share of alarms",
     "cost": "Lowest cost",
 }
+WEIGHTED_RULES = RULES | {None: "From the class's share"}
+DRAGGING = "Drag the dot along the curve to trade misses against false alarms."
 SCORES = ("recall", "precision", "specificity", "accuracy")
 
 
@@ -82,20 +84,19 @@ class ThresholdPanel(QWidget):
         self.predictions, study = predictions, predictions.study
         threshold, positive = study.recipe.viewing.threshold, study.dataset.class_names[study.of_interest]
         rule = threshold.rule.replace("dragged", "fixed") if threshold else None
-        self._show_rule(rule, 0.5 if predictions.threshold is None else predictions.threshold)
+        self._show_rule(rule, predictions.rule.tipping_point)
         if threshold and rule in ("recall", "precision"):
             self.share.display(100 * threshold.value)
         if threshold and rule == "cost":
             self.miss.display(threshold.value * self.alarm.value())
-        self.remark.setText(
-            thresholds.described(predictions) or "Drag the dot along the curve to trade misses against false alarms."
-        )
+        self.remark.setText(" ".join(filter(None, [thresholds.described(predictions), "" if threshold else DRAGGING])))
         for key, shown in self.scores.items():
             named(shown, METRICS[key].name, METRICS[key].explained(positive))
         self._show_counts(predictions.confusion)
 
     def _show_rule(self, rule: str | None, probability: float) -> None:
-        self.rule.offer(RULES, rule)
+        assert self.predictions is not None
+        self.rule.offer(RULES if self.predictions.rule.shares is None else WEIGHTED_RULES, rule)
         self.probability.display(probability)
         for rules, line in self.lines.items():
             line.setVisible(rule in rules)

@@ -45,7 +45,8 @@ class RegionsPlot(PointsPlot):
         self.chart, grid, count = chart, chart.boundary.grid, len(chart.class_names)
         decided = chart.boundary.answers(chart.rule)
         pixels = np.array([self.theme.colour(index).getRgb() for index in range(count)], np.uint8)[decided]
-        sureness = np.where(decided == grid.classes, (grid.confidence - 1 / count) / (1 - 1 / count), 0)
+        undecided = 1 / count if chart.rule.shares is None else chart.rule.shares[grid.answers]
+        sureness = np.where(decided == grid.answers, (grid.answer_confidence - undecided) / (1 - undecided), 0)
         pixels[..., 3] = 22 + 88 * np.clip(sureness, 0, 1)
         self.image.setImage(pixels, levels=(0, 255))
         left, right, bottom, top = grid.extent

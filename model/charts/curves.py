@@ -75,7 +75,7 @@ def _draggable(card: Scorecard, name: str, x: np.ndarray, y: np.ndarray) -> dict
     if card.study.positive is None or card.result.is_running:
         return {}
     sweep = own.sweep(card.study.positive)
-    at = sweep.index_at(0.5 if own.threshold is None else own.threshold)
+    at = sweep.index_at(own.rule.tipping_point)
     return {"track": (x[sweep.shown], y[sweep.shown]), "handle": (x[at], y[at])}
 
 

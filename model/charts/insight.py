@@ -16,6 +16,7 @@ from model.metrics import Metric
 from model.words import listed, percent, quoted
 
 MOST_BARS = 22
+MOST_SPELLED_SETS = 2
 
 
 def _signed(values: pd.Series) -> list[Tint]:
@@ -88,14 +89,18 @@ def setting_curve(frame: pd.DataFrame, name: str, setting: Setting, metric: Metr
 
 
 def importance(frame: pd.DataFrame, name: str, metric: Metric) -> Bars:
-    top, cut = _top(frame)
+    top, cut = _top(frame[(frame["set"] == "") | ~frame["set"].duplicated()])
+    sets = [frame["column"][frame["set"] == own] for own in top["set"] if own]
+    unnamed = [listed(columns, 12) for columns in sets if len(columns) > 2][:MOST_SPELLED_SETS]
+    together = " Columns that say much the same are shuffled together, and share a bar." if sets else ""
+    together += "".join(f" One set is {names}." for names in unnamed)
     return Bars(
         title=f"{title(name)}: the columns that it relies on",
         caption="Each bar is what the score on tested rows loses when that column is shuffled; "
         "the whisker is its spread "
-        f"over folds. Columns that say the same thing cover for each other, and both look small.{cut}",
+        f"over folds.{together}{cut}",
         frame=lambda: frame,
-        labels=list(top["column"]),
+        labels=[own or column for own, column in zip(top["set"], top["column"], strict=True)],
         sets=[BarSet(top["importance"].to_numpy(), [name] * len(top), spreads=top["spread"].to_numpy())],
         x_label=f"Loss in {metric.in_text} when shuffled",
     )
@@ -146,7 +151,9 @@ def weights(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
 def reasons(frame: pd.DataFrame, name: str, actual: str) -> Bars:
     (top, cut), first = _top(frame), frame.iloc[0]
     answer = first["predicted"]
-    decided = "" if answer == first["most_probable"] else f" With your threshold, it answers {quoted(answer)}."
+    decided = (
+        "" if answer == first["most_probable"] else f" By the threshold or class weights, it answers {quoted(answer)}."
+    )
     return Bars(
         title=f"{title(name)} on row {first['row']}: {quoted(first['most_probable'])} with a probability of "
         f"{percent(first['probability'])}.{decided} The actual class is {quoted(actual)}.",
@@ -163,8 +170,8 @@ def tree(root: Node, name: str, classes: tuple[str, ...]) -> Tree:
     return Tree(
         title=f"{title(name)}, grown on all rows",
         caption="Start on the left, and follow the condition that holds. "
-        "Each box gives the most common class among its "
-        "rows. A dashed box has further questions, which the rules list.",
+        "Each box gives an answer, and how many of its "
+        "rows are in that class. A dashed box has further questions, which the rules list.",
         frame=lambda: rules(root, classes),
         root=root,
         class_names=classes,

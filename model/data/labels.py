@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 ALWAYS_MISSING = frozenset(
     {"", "?", ".", "n/a", "N/A", "n.a.", "N.A.", "nan", "NaN", "NAN", "NaT", "<NA>", "\\N"}
@@ -13,6 +14,24 @@ SOMETIMES_MISSING = frozenset({"NA", "na", "null", "NULL", "Null", "None", "none
 MISSING_AMONG_NUMBERS = ALWAYS_MISSING | SOMETIMES_MISSING | {"unknown", "Unknown"}
 YES = frozenset({"yes", "y", "true", "t", "1", "positive", "pos", "present", "ja", "oui", "sí", "si", "sim", "да", "+"})
 NO = frozenset({"no", "n", "false", "f", "0", "-1", "negative", "neg", "absent", "nein", "non", "não", "nee", "нет"})
+# Words for the class that one does not look for. They are matched without case and accents.
+HEALTHY_WORDS = """
+    control controls ctrl ctl hc healthy normal benign well alive living survived survivor survivors placebo sham good
+    ok okay legitimate legit genuine ham unaffected uninfected nondiseased
+    kontrolle kontrollen kontrollgruppe gesund gesunde gutartig benigne lebend lebt überlebt gut unauffällig
+    contrôle contrôles témoin témoins sain saine sains normale normaux bénin vivant vivante bon bonne légitime
+    controles sano sana sanos saludable normales benigno benigna vivo viva vivos bueno buena legítimo legítima
+    controllo controlli sani buono buona legittimo controle controlo saudável sadio bom boa sănătos martor
+    controlegroep gezond normaal goedaardig levend goed kontroll kontrol kontrollgrupp frisk rask godartad godartet
+    levande levende kontrolli verrokki terve normaali hyvänlaatuinen elossa
+    kontrola zdrowy zdrowa zdrowi prawidłowy łagodny żywy dobry zdravý zdrav normální egészséges jóindulatú
+    контроль здоров здоровый здорова здоровые здоровий норма доброкачественная жив плацебо υγιής φυσιολογικό
+"""
+# These may stand beside such a word, as in `control group`.
+NEUTRAL_WORDS = """
+    group arm subject subjects patient patients person volunteer volunteers donor donors sample tissue tumor tumour
+    credit risk transaction mail email matched gruppe groupe grupo gruppo groep grupa de di
+"""
 
 
 def tidy(label: str, decimal: str = ".") -> str:
@@ -79,7 +98,10 @@ def natural_order(label: str) -> tuple:
 
 
 def guess_positive(classes: Sequence[str], counts: Sequence[int]) -> int:
-    """The class that one looks for: yes rather than no, X rather than not-X, and else the rarest."""
+    """The class that one looks for: not the healthy one, yes rather than no, X rather than not-X, else the rarest."""
+    is_healthy = [_names_the_healthy(label) for label in classes]
+    if is_healthy.count(False) == 1:
+        return is_healthy.index(False)
     keys = [match_key(label).strip("'\"") for label in classes]
     if len(keys) == 2:
         for index, (own, other) in enumerate((keys, keys[::-1])):
@@ -91,4 +113,19 @@ def guess_positive(classes: Sequence[str], counts: Sequence[int]) -> int:
             if key in NO - {"f", "n"} or key.endswith("negative"):
                 return 1 - index
     # Among several, a class of a few rows would give curves that show nothing.
-    return min(reversed(range(len(classes))), key=lambda index: (len(keys) > 2 and counts[index] < 10, counts[index]))
+    return min(
+        reversed(range(len(classes))),
+        key=lambda index: (is_healthy[index], len(keys) > 2 and counts[index] < 10, counts[index]),
+    )
+
+
+def _names_the_healthy(label: str) -> bool:
+    """All its words must fit, since `not healthy` and `poor control` mean the opposite."""
+    words = _plain_words(label) - _plain_words(NEUTRAL_WORDS)
+    return bool(words) and words <= _plain_words(HEALTHY_WORDS)
+
+
+@lru_cache(maxsize=8)
+def _plain_words(text: str) -> frozenset[str]:
+    letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold())
+    return frozenset(re.findall(r"[^\W\d_]+", "".join(own for own in letters if not unicodedata.combining(own))))

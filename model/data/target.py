@@ -69,12 +69,14 @@ class Target:
     rows: np.ndarray  # The table's rows that take part.
     classes: np.ndarray  # Of those rows, as indices into `names`.
     names: tuple[str, ...]
+    pinned_positive: str | None = None  # The guess that a stored run was saved with.
 
     @property
     def counts(self) -> np.ndarray:
         return np.bincount(self.classes, minlength=len(self.names))
 
     def positive(self, wanted: str | None) -> int:
+        wanted = self.pinned_positive if wanted is None else wanted
         if wanted is None:
             return labels.guess_positive(self.names, self.counts.tolist())
         if wanted in self.names:

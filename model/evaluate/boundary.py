@@ -68,7 +68,7 @@ class Boundary:
         """For each cell of the grid."""
         likeliest, confidence = self.grid.classes, self.grid.confidence
         if rule.threshold is None:
-            return likeliest
+            return self.grid.answers
         second = np.where(likeliest == 1, confidence, 1 - confidence)
         return rule.decide(np.stack([1 - second, second], axis=-1))
 
@@ -109,6 +109,8 @@ class Boundary:
     def reason(self, x: float, y: float, rule: DecisionRule) -> str:
         """Says what decides at this place."""
         workings = self._workings(x, y)
+        if workings and rule.shares is not None:
+            return f"{self._answer_at(x, y, rule)} Before the correction for class weights: {workings}"
         if workings and rule.threshold is not None:
             return f"With your threshold: {self._answer_at(x, y, rule)} Without it: {workings}"
         return workings or self._answer_at(x, y, rule)
@@ -144,11 +146,11 @@ class Boundary:
         cell = tuple(
             np.clip([int((y - bottom) / (top - bottom) * size), int((x - left) / (right - left) * size)], 0, size - 1)
         )
-        likeliest, sureness = self.grid.classes[cell], self.grid.confidence[cell]
+        usual, sureness = self.grid.answers[cell], self.grid.answer_confidence[cell]
         answer = int(self.answers(rule)[cell])
         return (
             f"Here it answers {quoted(names[answer])}, with a probability of "
-            f"{percent(sureness if answer == likeliest else 1 - sureness)}."
+            f"{percent(sureness if answer == usual else 1 - sureness)}."
         )
 
     def frame(self) -> pd.DataFrame:

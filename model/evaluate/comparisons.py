@@ -1,6 +1,6 @@
 """Which differences are more than luck: between classifiers, and between each of them and guessing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -9,12 +9,13 @@ import scipy
 
 from model import metrics
 from model.evaluate.bootstrap import Bootstrap
-from model.evaluate.intervals import corrected_error, design_effect, sharing_factor, t_quantile
+from model.evaluate.intervals import Z, corrected_error, design_effect, sharing_factor, t_quantile
 from model.evaluate.predictions import Predictions
 from model.metrics import Metric
 from model.recipe import BASELINE
 
 LEVEL = 0.05
+CLEAR_OF_GUESSING = 0.505  # An AUC up to here is shown as 50%.
 
 
 @dataclass(frozen=True)
@@ -91,13 +92,24 @@ def between(rivals: Sequence[Predictions], metric: Metric) -> list[Comparison]:
     return _family([compare(first, second) for first, second in combinations(rivals, 2)])
 
 
-def against_guessing(rivals: Sequence[Predictions]) -> list[Comparison]:
-    return _family(
-        [
-            Comparison(rival.name, BASELINE, "auc", rival.scores["auc"] - 0.5, guessing_p_value(rival))
-            for rival in rivals
-        ]
-    )
+def against_guessing(rivals: Sequence[Predictions], lowest_aucs: Mapping[str, float]) -> list[Comparison]:
+    """A classifier must pass the test, and the lower end of its AUC's interval must be clear of guessing.
+
+    The test alone trusts a normal curve, which a class of a few rows does not follow.
+    """
+
+    def compare(rival: Predictions) -> Comparison:
+        auc, low, p_value = rival.scores["auc"], lowest_aucs[rival.name], guessing_p_value(rival)
+        if low <= CLEAR_OF_GUESSING:
+            p_value = max(p_value, _p_value_of_interval(auc, low))
+        return Comparison(rival.name, BASELINE, "auc", auc - 0.5, p_value)
+
+    return _family([compare(rival) for rival in rivals])
+
+
+def _p_value_of_interval(auc: float, low: float) -> float:
+    """What an interval that reaches guessing implies, with its standard error read off its lower half."""
+    return max(LEVEL, _two_sided(auc - 0.5, (auc - low) / Z, np.inf))
 
 
 def guessing_p_value(predictions: Predictions) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from model.data import dates
+from model.data.correlated import correlated_sets
 from model.data.dataset import Feature
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
@@ -17,14 +18,18 @@ from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import title
 from model.metrics import defined_mean
 from model.watch import Watch
-from model.words import rounded_label
+from model.words import listed, rounded_label
 
 MOST_EFFECT_POINTS = 25
 
 
 def importance(card: Scorecard, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
-    """The spread is the standard deviation over the folds, or over the shuffles of a single split."""
+    """Correlated columns would cover for each other, so they are shuffled together and share their set's figures.
+
+    The spread is the standard deviation over the folds, or over the shuffles of a single split.
+    """
     study, result, predictions = card.study, card.result, card.predictions[name]
+    sets = correlated_sets([study.draft.table[column] for column in study.dataset.columns], study.target)
     calls = [
         partial(
             probes.shuffled_losses,
@@ -32,17 +37,24 @@ def importance(card: Scorecard, name: str, pool: Pool, watch: Watch) -> pd.DataF
             index,
             study.metric.key,
             predictions.rule_for_fold(index),
+            sets,
         )
         for index in range(probes.rounds(study.data))
     ]
     answers, lines = gather(study.data, calls, pool, watch, "Shuffling columns"), []
-    for column in study.dataset.columns:
-        if losses := [answer[column] for answer in answers if column in answer]:
+    for columns in sets:
+        if losses := [answer[columns] for answer in answers if columns in answer]:
             values = np.array(losses[0] if len(losses) == 1 else [np.mean(fold) for fold in losses])
             mean = float(defined_mean(values))
-            lines.append((name, column, mean, float(np.sqrt(defined_mean((values - mean) ** 2)))))
-    frame = pd.DataFrame(lines, columns=["classifier", "column", "importance", "spread"])
+            spread = float(np.sqrt(defined_mean((values - mean) ** 2)))
+            lines += [(name, column, mean, spread, _set_name(columns)) for column in columns]
+    frame = pd.DataFrame(lines, columns=["classifier", "column", "importance", "spread", "set"])
     return frame.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
+
+
+def _set_name(columns: tuple[str, ...]) -> str:
+    """Empty for a column that was shuffled alone."""
+    return listed(columns, 2) if len(columns) > 1 else ""
 
 
 def value_label(feature: Feature, value: float) -> str:

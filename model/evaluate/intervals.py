@@ -91,17 +91,30 @@ def _over_rows(predictions: Predictions, metric: Metric, resampled: np.ndarray) 
         stretch = np.exp(min(half / score, 3)) if score > 0 else 1
         return score - half, score * stretch
     if not metric.of_counts:
-        classes = predictions.scored_classes
-        # Copies and repeats leave the ranks as they are, so they count through the rows' parts in the AUC.
-        values = predictions.auc_by_row if predictions.units.max() + 1 < len(actual) else actual
-        sides = [[_worth(predictions, values, side) for side in (actual == at, actual != at)] for at in classes]
-        return auc_interval(score, *np.maximum(np.array(sides), 1).T)
+        return _auc_over_rows(predictions)
     if (among := _denominator(predictions, metric.key)) is not None:
         right = actual == predictions.predicted
         low, high = wilson(right[among].mean(), _worth(predictions, right, among))
         # F1 is 2J / (1 + J), where J is the share found among all rows that are cases or alarms.
         return (2 * low / (1 + low), 2 * high / (1 + high)) if metric.key == "f1" else (low, high)
     low, high = np.nanquantile(metric.of_counts(resampled, predictions.positive), [0.025, 0.975])
+    return low, high
+
+
+def _auc_over_rows(predictions: Predictions) -> Interval:
+    actual, classes = predictions.actual, np.array(predictions.scored_classes)
+    # Copies and repeats leave the ranks as they are, so they count through the rows' parts in the AUC.
+    values = predictions.auc_by_row if predictions.units.max() + 1 < len(actual) else actual
+    sides = [[_worth(predictions, values, side) for side in (actual == at, actual != at)] for at in classes]
+    cases, others = np.maximum(np.array(sides), 1).T
+    low, high = auc_interval(predictions.scores["auc"], cases, others)
+    # A class of one row or group is tested only by a model that never met it. Its area owes nothing to luck, and
+    # must not cast doubt on what the other classes show.
+    is_learned = predictions.study.data.units_per_class[classes] > 1
+    if is_learned.any() and not is_learned.all():
+        areas = predictions.class_scores["auc"][classes]
+        learned_low, _ = auc_interval(areas[is_learned].mean(), cases[is_learned], others[is_learned])
+        low = np.where(is_learned, learned_low, np.minimum(areas, 0.5)).mean()
     return low, high
 
 

@@ -64,7 +64,7 @@ class Predictions:
     @property
     def rule(self) -> DecisionRule:
         """The one for new rows."""
-        return DecisionRule(self.positive, self.threshold)
+        return DecisionRule(self.positive, self.threshold, self.study.data.usual_rule(self.name).shares)
 
     @cached_property
     def _row_thresholds(self) -> np.ndarray | None:
@@ -151,7 +151,7 @@ class Predictions:
     @cached_property
     def plain_accuracy(self) -> float:
         """Without any threshold, as the training accuracy is measured."""
-        return float(np.mean(self.probabilities.argmax(1) == self.actual))
+        return float(np.mean(self.study.data.usual_rule(self.name).decide(self.probabilities) == self.actual))
 
     def mean(self, field: str) -> float:
         """Of a field of the outcomes, over the folds."""

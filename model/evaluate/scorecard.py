@@ -50,6 +50,8 @@ class Scorecard:
     @cached_property
     def recommended(self) -> str | None:
         """The default for new rows. A test file only tests, so with one the table's own rows decide."""
+        if self.study.pinned_classifier in self.predictions:
+            return self.study.pinned_classifier
         if self.result.selection is None or not self.rivals:
             return self.best
         finished = sorted((rival.name for rival in self.rivals), key=simplicity)
@@ -75,7 +77,12 @@ class Scorecard:
 
     @cached_property
     def against_guessing(self) -> list[Comparison]:
-        return comparisons.against_guessing(self.rivals) if self.is_final else []
+        if not self.is_final:
+            return []
+        # Where the verdict gives the winner's AUC, no lower scorer counts as surer than the winner.
+        ceiling = self.expected_interval[0] if self.metric.key == "auc" else 1.0
+        lowest_aucs = {rival.name: min(self.intervals[rival.name]["auc"][0], ceiling) for rival in self.rivals}
+        return comparisons.against_guessing(self.rivals, lowest_aucs)
 
     @cached_property
     def between(self) -> list[Comparison]:
@@ -88,6 +95,15 @@ class Scorecard:
     @cached_property
     def corrected_score(self) -> float:
         return bootstrap.corrected_best(self.rivals, self.metric) if self.is_final else np.nan
+
+    @property
+    def expected_interval(self) -> tuple[float, float]:
+        """The winner's interval, stretched to cover the corrected score as far as the metric's range allows."""
+        winner, metric = self.rivals[0], self.metric
+        low, high = self.intervals[winner.name][metric.key]
+        if np.isnan(correction := self.corrected_score - winner.scores[metric.key]):
+            return low, high
+        return max(metric.low, min(low, low + correction)), min(metric.high, max(high, high + correction))
 
     def overfitting(self, name: str) -> str:
         predictions = self.predictions[name]

@@ -18,8 +18,8 @@ from model.watch import Watch
 
 @dataclass(frozen=True)
 class Node:
-    answer: int  # The most common class.
-    share: float
+    answer: int
+    share: float  # Of its rows that are in that class.
     rows: int
     branches: tuple[tuple[str, "Node"], ...] = ()  # Each with the condition that leads to it.
 
@@ -30,8 +30,10 @@ def grown_tree(result: Result, name: str, pool: Pool, watch: Watch) -> Node:
         raise InputError(f"{title(name)} is not a single tree. Choose the decision tree.")
 
     def node(index: int, possible: dict[int, list[int]]) -> Node:
-        shares = tree["value"][index, 0]
-        leaf = Node(int(model.classes[shares.argmax()]), float(shares.max()), int(tree["n_node_samples"][index]))
+        answer = tree["answer"][index]
+        leaf = Node(
+            int(model.classes[answer]), float(tree["shares"][index, answer]), int(tree["n_node_samples"][index])
+        )
         if tree["children_left"][index] < 0:
             return leaf
         column, cut = int(tree["feature"][index]), tree["threshold"][index]

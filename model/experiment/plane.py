@@ -49,6 +49,8 @@ class Grid:
     extent: Extent
     classes: np.ndarray
     confidence: np.ndarray
+    answers: np.ndarray  # Without a threshold. Under class weights, they need not be the likeliest.
+    answer_confidence: np.ndarray
 
 
 def _fit(spec: ModelSpec, plane: Plane, index: int, data: SplitData) -> tuple[Model, PlaneModel]:
@@ -103,7 +105,14 @@ def regions(
     middles = (np.arange(size) + 0.5) / size
     x, y = np.meshgrid(left + middles * (right - left), bottom + middles * (top - bottom))
     probabilities = model.predict(np.column_stack([x.ravel(), y.ravel()])).reshape(size, size, -1)
-    return fitted, Grid(extent, probabilities.argmax(2).astype(np.int16), probabilities.max(2).astype(np.float32))
+
+    def with_confidence(classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return classes.astype(np.int16), np.take_along_axis(probabilities, classes[..., None], 2)[..., 0].astype(
+            np.float32
+        )
+
+    answers = data.usual_rule(spec.name).decide(probabilities)
+    return fitted, Grid(extent, *with_confidence(probabilities.argmax(2)), *with_confidence(answers))
 
 
 def right_answers(spec: ModelSpec, plane: Plane, index: int, rule: DecisionRule, data: SplitData) -> np.ndarray:

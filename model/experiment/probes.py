@@ -1,6 +1,8 @@
 """Worker calls that look inside a classifier, or refit it in other conditions. Nothing here may import pandas."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -8,14 +10,14 @@ from model.decision import DecisionRule
 from model.experiment.tasks import ALL_ROWS, Outcome, SplitData, fit_and_test, scored_training_rows
 from model.learn.catalogue import CATALOGUE
 from model.learn.fitting import TrainingSet
-from model.learn.prepare import Term, best_features
+from model.learn.prepare import Term, feature_merits
 from model.metrics import METRICS
 from model.recipe import ModelSpec
 from model.splits import inner_folds, stratified_sample
 
 MOST_ROUNDS = 10
 MOST_TEST_ROWS = 2_000
-MOST_PROBED_FEATURES = 100
+MOST_PROBED_SETS = 100
 SHUFFLES = 5
 
 
@@ -43,25 +45,23 @@ def refit(spec: ModelSpec, fold: int, share: float, data: SplitData) -> tuple[Ou
     return fit_and_test(spec, training_set, fold, data), len(rows), classes[scored_training_rows(rows)]
 
 
-def _probed_columns(training_set: TrainingSet) -> dict[str, np.ndarray]:
-    """Each column's features. Of very many, only those that look most promising in the training part."""
-    features = training_set.dataset.features
-    probed = set(range(len(features)))
-    if len(features) > MOST_PROBED_FEATURES:
-        values = training_set.dataset.values[training_set.rows]
-        probed = set(
-            best_features(training_set.preparation, values, training_set.classes, MOST_PROBED_FEATURES).tolist()
-        )
-    columns: dict[str, list[int]] = {}
-    for index, feature in enumerate(features):
+def _probed(training_set: TrainingSet, sets: Sequence[tuple[str, ...]]) -> dict[tuple[str, ...], np.ndarray]:
+    """The features of each set of columns. Of very many sets, only the most promising in the training part."""
+    dataset, columns = training_set.dataset, dict[str, list[int]]()
+    for index, feature in enumerate(dataset.features):
         columns.setdefault(feature.column, []).append(index)
-    return {name: np.array(indices) for name, indices in columns.items() if probed.intersection(indices)}
+    features = {names: np.concatenate([columns[name] for name in names]) for names in sets}
+    if len(sets) <= MOST_PROBED_SETS:
+        return features
+    merits = feature_merits(training_set.preparation, dataset.values[training_set.rows], training_set.classes)
+    best = sorted(sets, key=lambda names: -merits[features[names]].max())[:MOST_PROBED_SETS]
+    return {names: features[names] for names in best}
 
 
 def shuffled_losses(
-    spec: ModelSpec, index: int, metric: str, rule: DecisionRule, data: SplitData
-) -> dict[str, list[float]]:
-    """For each column, what the score loses when its values are swapped for those of random rows."""
+    spec: ModelSpec, index: int, metric: str, rule: DecisionRule, sets: Sequence[tuple[str, ...]], data: SplitData
+) -> dict[tuple[str, ...], list[float]]:
+    """For each set of columns, what the score loses when its values are swapped for those of random rows."""
     dataset, (train, test) = data.dataset, split_rows(data, index)
     test = test[stratified_sample(dataset.classes[test], 600, index)]
     training_set, random = TrainingSet(dataset, train, data.options), np.random.default_rng(index)
@@ -69,11 +69,11 @@ def shuffled_losses(
     intact = score(actual, model.predict(dataset.values[test]), rule)
     shuffles = SHUFFLES if rounds(data) == 1 or len(test) < 100 else 2
     values, losses = np.tile(dataset.values[test], (shuffles, 1)), {}
-    for name, features in _probed_columns(training_set).items():
+    for names, features in _probed(training_set, sets).items():
         own = values[:, features]
         values[:, features] = dataset.values[np.ix_(random.choice(train, len(values)), features)]
         parts = np.split(model.predict(values), shuffles)
-        losses[name] = [METRICS[metric].direction * (intact - score(actual, each, rule)) for each in parts]
+        losses[names] = [METRICS[metric].direction * (intact - score(actual, each, rule)) for each in parts]
         values[:, features] = own
     return losses
 
@@ -96,7 +96,7 @@ def row_contributions(
     dataset, training_set, model = data.dataset, data.training_set(fold), data.model(spec, fold)
     others = np.random.default_rng(0).choice(training_set.rows, min(len(training_set.rows), 100), replace=False)
     own, changes = model.predict(dataset.values[[row]])[0], {}
-    for name, features in _probed_columns(training_set).items():
+    for (name,), features in _probed(training_set, [(column,) for column in dataset.columns]).items():
         values = np.tile(dataset.values[row], (len(others), 1))
         values[:, features] = dataset.values[np.ix_(others, features)]
         changes[name] = own - model.predict(values).mean(0)
@@ -114,8 +114,20 @@ class ModelParameters:
 
 
 def parameters(spec: ModelSpec, data: SplitData) -> ModelParameters:
-    fitted, training_set = data.model(spec, ALL_ROWS).estimator, data.training_set(ALL_ROWS)
-    fields = ("children_left", "children_right", "feature", "threshold", "n_node_samples", "value")
-    tree = {name: np.array(getattr(fitted.tree, name)) for name in fields} if fitted and fitted.tree else None
+    model, training_set = data.model(spec, ALL_ROWS), data.training_set(ALL_ROWS)
+    fitted = model.estimator
+    tree = _nodes(fitted.tree, model.factors, training_set) if fitted and fitted.tree else None
     terms = training_set.preparation.terms(CATALOGUE[spec.key].form)
     return ModelParameters(terms, training_set.present, fitted.linear if fitted else None, tree)
+
+
+def _nodes(tree: Any, factors: np.ndarray | None, training_set: TrainingSet) -> dict[str, np.ndarray]:
+    """The tree's structure, with each node's `answer` among the present classes, and the `shares` of its rows."""
+    fields = ("children_left", "children_right", "feature", "threshold", "n_node_samples")
+    nodes, votes = {name: np.array(getattr(tree, name)) for name in fields}, np.array(tree.value[:, 0])
+    if factors is None:
+        return nodes | {"answer": votes.argmax(1), "shares": votes}
+    sizes = np.bincount(training_set.classes)
+    probabilities = training_set.training("coded").smoothed(votes, tree.n_node_samples[:, None]) * factors
+    answers, unweighted = DecisionRule(shares=sizes / sizes.sum()).decide(probabilities), votes * sizes
+    return nodes | {"answer": answers, "shares": unweighted / unweighted.sum(1, keepdims=True)}

@@ -57,8 +57,19 @@ class Draft:
         return with_imbalance(self.review.findings, self.review.target, self.recipe)
 
 
-def options_of(recipe: Recipe) -> Options:
-    return Options(recipe.fitting.validation.seed, recipe.fitting.class_weights, recipe.fitting.best_columns)
+@dataclass(frozen=True)
+class Pins:
+    """What a stored run keeps of the defaults that it was saved with. Its target keeps the class looked for."""
+
+    recipe: Recipe  # As it was saved.
+    classifier: str | None  # The default for new rows.
+    uncorrected_weights: bool
+
+
+def options_of(recipe: Recipe, pins: Pins | None = None) -> Options:
+    fitting = recipe.fitting
+    uncorrected = fitting.class_weights and pins is not None and pins.uncorrected_weights
+    return Options(fitting.validation.seed, fitting.class_weights, fitting.best_columns, uncorrected)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +78,7 @@ class Study:
     data: SplitData
     data_findings: list[Finding]  # Those that no choice of viewing changes.
     is_stored: bool = False  # Its roles, rows and folds come from a project file, not from today's data check.
+    pins: Pins | None = None
 
     @classmethod
     def of(cls, draft: Draft) -> "Study":
@@ -91,7 +103,7 @@ class Study:
         """The same rows and folds under a recipe that leaves them as they are."""
         if recipe == self.recipe:
             return self
-        options = options_of(recipe)
+        options = options_of(recipe, self.pins)
         data = self.data if options == self.data.options else replace(self.data, options=options)
         return replace(self, draft=replace(self.draft, recipe=recipe), data=data)
 
@@ -152,6 +164,18 @@ class Study:
         # Who asks for a recall or a cost has given up accuracy on purpose.
         has_goal = viewing.threshold is not None and viewing.threshold.is_goal
         return METRICS[viewing.metric or ("auc" if has_goal or is_imbalanced(self.target) else "accuracy")]
+
+    @property
+    def pinned_classifier(self) -> str | None:
+        """A stored run's default for new rows, until the user changes what the classifiers are ranked by, or them."""
+        if self.pins is None:
+            return None
+
+        def ranking(recipe: Recipe) -> tuple:
+            viewing = recipe.viewing
+            return recipe.fitting, viewing.metric, viewing.threshold, self.target.positive(viewing.positive)
+
+        return self.pins.classifier if ranking(self.recipe) == ranking(self.pins.recipe) else None
 
     @cached_property
     def specs(self) -> dict[str, ModelSpec]:

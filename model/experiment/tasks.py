@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from model.data.dataset import Dataset
+from model.decision import DecisionRule
 from model.learn import fitting
 from model.learn.catalogue import CATALOGUE
 from model.learn.classifier import Ensemble
 from model.learn.fitting import Model, Options, TrainingSet
 from model.learn.tuning import tune
 from model.recipe import BASELINE, ModelSpec, Settings
-from model.splits import SET_ASIDE, Folds
+from model.splits import SET_ASIDE, Folds, units_by_class
 
 SCORED_TRAINING_ROWS = 200
 ALL_ROWS = -1  # In place of a fold: the final model, for new rows.
@@ -70,6 +71,20 @@ class SplitData:
             else np.flatnonzero(self.folds.assignment[0] != SET_ASIDE)
         )
 
+    @cached_property
+    def class_shares(self) -> np.ndarray:
+        """In the table, without a test file."""
+        counts = np.bincount(self.dataset.classes[self.train_rows(ALL_ROWS)], minlength=self.dataset.class_count)
+        return counts / counts.sum()
+
+    @cached_property
+    def units_per_class(self) -> np.ndarray:
+        return units_by_class(self.dataset.classes, self.dataset.units)
+
+    def usual_rule(self, name: str = "") -> DecisionRule:
+        """The one without a threshold. The baseline answers with the most common class, whatever the weights."""
+        return DecisionRule(shares=self.class_shares if self.options.corrects_weights and name != BASELINE else None)
+
     def kept(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
         if slot not in self._kept or self._kept[slot][0] != key:
             self._kept.pop(slot, None)
@@ -85,8 +100,7 @@ class SplitData:
     def fit(self, spec: ModelSpec, training_set: TrainingSet) -> Model:
         if spec.key == BASELINE:
             # A training part's majority is its test part's minority, so its shares would score below chance.
-            counts = np.bincount(self.dataset.classes[self.train_rows(ALL_ROWS)], minlength=self.dataset.class_count)
-            return fitting.constant(counts / counts.sum())
+            return fitting.constant(self.class_shares)
         if ensemble := CATALOGUE[spec.key].ensemble:
             return fitting.combined(ensemble, [self.fit(member, training_set) for member in spec.members])
         settings = tune(training_set, spec, self.folds.keeps_groups_apart) if spec.tuned else spec.settings
@@ -116,7 +130,7 @@ def fit_and_test(spec: ModelSpec, training_set: TrainingSet, fold: int, data: Sp
     return Outcome(
         probabilities,
         on_training.astype(np.float32),
-        float(np.mean(on_training.argmax(1) == dataset.classes[scored])),
+        float(np.mean(data.usual_rule(spec.name).decide(on_training) == dataset.classes[scored])),
         trained - started,
         predicted - trained,
         model.estimator.note if model.estimator else "",
@@ -130,7 +144,7 @@ def combined_outcome(ensemble: Ensemble, outcomes: Sequence[Outcome], fold: int,
     return Outcome(
         ensemble.combine([outcome.probabilities for outcome in outcomes]),
         on_training,
-        float(np.mean(on_training.argmax(1) == actual)),
+        float(np.mean(data.usual_rule().decide(on_training) == actual)),
         sum(outcome.train_seconds for outcome in outcomes),
         sum(outcome.predict_seconds for outcome in outcomes),
     )

@@ -1,7 +1,10 @@
 """From the manifest of an earlier project format to that of the next."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
+
+from model.data.labels import match_key
 
 Json = dict[str, Any]
 
@@ -24,7 +27,24 @@ def _manifest_from_1(manifest: Json) -> Json:
 def _run_from_1(run: Json) -> Json:
     # The finding on uneven classes follows the viewing, so it is no longer stored.
     findings = [finding for finding in run["findings"] if finding["kind"] != "imbalance"]
-    return run | {"recipe": _in_sections(run["recipe"]), "findings": findings}
+    defaults = {"uncorrected_weights": run["recipe"]["class_weights"], "has_defaults_of_format_1": True}
+    return run | {"recipe": _in_sections(run["recipe"]), "findings": findings} | defaults
+
+
+def positive_of_format_1(classes: Sequence[str], counts: Sequence[int]) -> str:
+    """The class that 0.1.0 looked for, which it did not store. This copy of its guess must never change."""
+    yes = {"yes", "y", "true", "t", "1", "positive", "pos", "present", "ja", "oui", "sí", "si", "sim", "да", "+"}
+    no = {"no", "n", "false", "f", "0", "-1", "negative", "neg", "absent", "nein", "non", "não", "nee", "нет"}
+    keys = [match_key(label).strip("'\"") for label in classes]
+    if len(keys) == 2:
+        for index, (own, other) in enumerate((keys, keys[::-1])):
+            is_yes = own in yes and (own != "1" or other in no)
+            if is_yes or re.fullmatch(rf"(?:not|non|no|un)[-_ ]?{re.escape(own)}", other):
+                return classes[index]
+        for index, key in enumerate(keys):
+            if key in no - {"f", "n"} or key.endswith("negative"):
+                return classes[1 - index]
+    return classes[min(reversed(range(len(keys))), key=lambda at: (len(keys) > 2 and counts[at] < 10, counts[at]))]
 
 
 # Runs migrate one by one, so that a damaged one costs only itself.

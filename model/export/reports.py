@@ -178,6 +178,12 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
         values |= {"class_weights": recipe.fitting.class_weights, "best_columns": recipe.fitting.best_columns or "all"}
         if recipe.shaping.same_subjects:
             values["same_subjects"] = True
+        if recipe.fitting.class_weights:
+            values["weights_corrected"] = study.data.options.corrects_weights
+        if study.data.options.corrects_weights and not recipe.viewing.threshold:
+            values["decision"] = "highest probability / class share"
+            if study.positive is not None:
+                values |= {f"{own.name}.threshold": own.rule.tipping_point for own in card.rivals}
         if recipe.viewing.threshold:
             values["threshold_rule"] = recipe.viewing.threshold.rule
             values |= {f"{name}.threshold": own.threshold for name, own in card.predictions.items()}

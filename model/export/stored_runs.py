@@ -3,6 +3,7 @@
 import zipfile
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -15,11 +16,16 @@ from model.data.encode import build_dataset
 from model.data.second_file import stored_test_values
 from model.data.table import Table
 from model.data.target import Target
+from model.evaluate.scorecard import Scorecard
 from model.experiment.result import Result
-from model.experiment.study import Draft, Source, Study, options_of
+from model.experiment.study import Draft, Pins, Source, Study, options_of
 from model.experiment.tasks import Outcome, SplitData
+from model.export.migrations import positive_of_format_1
 from model.recipe import Frozen, Recipe, Role, Settings
 from model.splits import Folds, Scheme
+
+# Every save stores all runs, and should not score them all again.
+_recommended: WeakKeyDictionary[Result, str | None] = WeakKeyDictionary()
 
 
 class _StoredFit(Frozen, frozen=True):
@@ -52,11 +58,18 @@ class StoredRun(_StoredFits, frozen=True):
     selection: _StoredFits | None = None
     doubts: tuple[Doubt, ...] = ()
     further_doubts: tuple[Doubt, ...] | None = None
+    # What Tenfold chose where the recipe left it the choice.
+    default_positive: str | None = None
+    default_classifier: str | None = None
+    uncorrected_weights: bool = False
+    has_defaults_of_format_1: bool = False  # That format stored neither default, so they are worked out as it did.
 
 
 def store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: list[Table]) -> StoredRun:
     study, source, review = result.study, result.study.draft.source, result.study.draft.review
     main = _store_fits(archive, folder, result)
+    if result not in _recommended:
+        _recommended[result] = study.pinned_classifier or Scorecard(result).recommended
     return StoredRun(
         main.scheme,
         main.folds_per_repeat,
@@ -73,6 +86,9 @@ def store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: lis
         doubts=review.doubts,
         further_doubts=result.further_doubts,
         selection=_store_fits(archive, f"{folder}/selection", result.selection) if result.selection else None,
+        default_positive=study.target.names[study.target.positive(None)],
+        default_classifier=_recommended[result],
+        uncorrected_weights=study.data.options.uncorrected_weights,
     )
 
 
@@ -102,6 +118,9 @@ def load_run(archive: zipfile.ZipFile, folder: str, run: StoredRun, source: Sour
     study = _load_study(get_parquet(archive, f"{folder}/rows"), run, source)
     result = _load_fits(archive, folder, run, study, run.versions)
     result = replace(result, further_doubts=run.further_doubts)
+    if run.has_defaults_of_format_1:
+        pins = Pins(run.recipe, Scorecard(result).best, run.uncorrected_weights)
+        return replace(result, study=replace(study, pins=pins))
     if run.selection is None:
         return result
     folds = _folds(get_parquet(archive, f"{folder}/selection/rows"), run.selection)
@@ -125,6 +144,10 @@ def _load_study(stored: pa.Table, run: StoredRun, source: Source) -> Study:
     count = len(folds.train(0)) if source.test else len(rows)
     assert recipe.target is not None
     target = Target(recipe.target, rows[:count], classes[:count], run.class_names[: classes[:count].max() + 1])
+    positive = run.default_positive
+    if run.has_defaults_of_format_1:
+        positive = positive_of_format_1(target.names, target.counts.tolist())
+    target = replace(target, pinned_positive=positive)
     review = Review(
         run.roles, run.reasons, run.findings, target, None if groups is None else groups[:count], doubts=run.doubts
     )
@@ -136,7 +159,8 @@ def _load_study(stored: pa.Table, run: StoredRun, source: Source) -> Study:
         dataset = replace(
             dataset, values=values, classes=classes, class_names=run.class_names, rows=rows, groups=groups, times=None
         )
-    return Study(draft, SplitData(dataset, folds, options_of(recipe)), run.findings, is_stored=True)
+    pins = Pins(recipe, run.default_classifier, run.uncorrected_weights)
+    return Study(draft, SplitData(dataset, folds, options_of(recipe, pins)), run.findings, is_stored=True, pins=pins)
 
 
 def _load_fits(

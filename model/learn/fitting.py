@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from model.data.dataset import Dataset
 from model.learn.catalogue import CATALOGUE
 from model.learn.classifier import Ensemble, Estimator, Training
+from model.learn.correction import class_factors
 from model.learn.prepare import Form, Matrix, Preparation, best_features
 from model.recipe import Frozen, Settings
+from model.splits import inner_folds, stratified_sample
 
 PREDICTED_AT_ONCE = 20_000
+CORRECTION_FOLDS = 4
+ENOUGH_HELD_OUT = 50  # Rows of every class.
+MOST_HELD_OUT = 20_000
 
 
 class Options(Frozen, frozen=True):
@@ -20,6 +26,11 @@ class Options(Frozen, frozen=True):
     seed: int = 0
     class_weights: bool = False
     best_columns: int = 0
+    uncorrected_weights: bool = False  # Only for a run that was saved with them.
+
+    @property
+    def corrects_weights(self) -> bool:
+        return self.class_weights and not self.uncorrected_weights
 
 
 class TrainingSet:
@@ -46,15 +57,38 @@ class TrainingSet:
         level_counts = self.preparation.level_counts()
         return Training(self._matrices[form], self.classes, weights, groups, level_counts, self.options.seed, is_trial)
 
+    @cached_property
+    def inner_splits(self) -> list[tuple["TrainingSet", np.ndarray]]:
+        """Smaller training sets with every class, each with the places among `rows` that it holds out."""
+        groups = None if self.dataset.groups is None else self.dataset.groups[self.rows]
+        splits, held_out = [], np.zeros(len(self.present), int)
+        for train, test in inner_folds(self.classes, groups, CORRECTION_FOLDS, self.options.seed):
+            # A class with a single row or group has to stay in training.
+            lacking = ~np.isin(self.classes[test], self.classes[train])
+            train, test = np.union1d(train, test[lacking]), test[~lacking]
+            if len(test):
+                held_out += np.bincount(self.classes[test], minlength=len(held_out))
+                test = test[stratified_sample(self.classes[test], MOST_HELD_OUT, self.options.seed)]
+                splits.append((TrainingSet(self.dataset, self.rows[train], self.options), test))
+            if held_out.min() >= ENOUGH_HELD_OUT or held_out.sum() >= MOST_HELD_OUT:
+                break
+        return splits
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
     predict: Callable[[np.ndarray], np.ndarray]  # From feature values to a probability for every class.
     estimator: Estimator | None = None
     settings: Settings = field(default_factory=dict)
+    factors: np.ndarray | None = None  # What the estimator's probabilities are multiplied by, to undo class weights.
 
 
 def fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool = False) -> Model:
+    """A trial's probabilities stay as the weights make them, since it is judged by a score with the same weights."""
+    return _fit(training_set, key, settings, is_trial, training_set.options.corrects_weights and not is_trial)
+
+
+def _fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool, corrects: bool) -> Model:
     classifier, class_count = CATALOGUE[key], training_set.dataset.class_count
     settings = classifier.complete(settings)
     if len(training_set.present) == 1 or classifier.fit is None:
@@ -62,6 +96,7 @@ def fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool 
         return constant(counts / counts.sum())
     estimator = classifier.fit(training_set.training(classifier.form, is_trial), settings)
     preparation, present = training_set.preparation, training_set.present
+    factors = _correction(training_set, key, settings) if corrects else None
     # A class that this part lacks is unlikely, but not impossible.
     floor = 0.0 if len(present) == class_count else 1 / (class_count * len(training_set.rows))
 
@@ -69,12 +104,28 @@ def fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool 
         probabilities = np.full((len(values), class_count), floor)
         for start in range(0, len(values), PREDICTED_AT_ONCE):
             rows = slice(start, start + PREDICTED_AT_ONCE)
-            probabilities[rows, present] = estimator.predict(preparation.matrix(values[rows], classifier.form))
+            known = estimator.predict(preparation.matrix(values[rows], classifier.form)).astype(float)
+            known = known if factors is None else known * factors
+            probabilities[rows, present] = known / known.sum(1, keepdims=True)
         if not np.isfinite(probabilities).all():
             raise ValueError("it gave probabilities that are not numbers")
-        return probabilities / probabilities.sum(1, keepdims=True)
+        # One divisor for all rows, or rounding errors would rank them for a class that was never learned.
+        return probabilities / (1 + floor * (class_count - len(present)))
 
-    return Model(predict, estimator, settings)
+    return Model(predict, estimator, settings, factors)
+
+
+def _correction(training_set: TrainingSet, key: str, settings: Settings) -> np.ndarray:
+    """Measured on rows that a smaller fit did not learn from, since a flexible model knows its own rows by heart."""
+    shares, splits = np.bincount(training_set.classes) / len(training_set.rows), training_set.inner_splits
+    if not splits:
+        return shares
+    values, probabilities = training_set.dataset.values, []
+    for inner, test in splits:
+        model = _fit(inner, key, settings, is_trial=True, corrects=False)
+        probabilities.append(model.predict(values[training_set.rows[test]])[:, training_set.present])
+    classes = np.concatenate([training_set.classes[test] for _, test in splits])
+    return class_factors(np.concatenate(probabilities), classes, shares)
 
 
 def constant(shares: np.ndarray) -> Model:

@@ -7,7 +7,7 @@ from model.learn.steps.categories import Categories
 from model.learn.steps.numbers import Numbers
 from model.learn.steps.step import Form, Matrix, Step, Term
 
-__all__ = ["STEPS", "Form", "Matrix", "Preparation", "Term", "best_features"]
+__all__ = ["STEPS", "Form", "Matrix", "Preparation", "Term", "best_features", "feature_merits"]
 
 # A feature goes to the first step that takes it, and a matrix has the steps' columns in this order.
 STEPS: tuple[type[Step], ...] = (Numbers, Categories)
@@ -61,10 +61,14 @@ class Preparation:
 
 
 def best_features(preparation: Preparation, values: np.ndarray, classes: np.ndarray, count: int) -> np.ndarray:
-    """By the F statistic; a category counts as its most telling level."""
+    return np.sort(np.argsort(-feature_merits(preparation, values, classes), kind="stable")[:count])
+
+
+def feature_merits(preparation: Preparation, values: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """The F statistic; a category counts as its most telling level."""
     from sklearn.feature_selection import f_classif
 
     scores = np.nan_to_num(f_classif(preparation.matrix(values, "scaled"), classes)[0])
     merits = np.zeros(len(preparation.features))
     np.maximum.at(merits, [term.feature for term in preparation.terms("scaled")], scores)
-    return np.sort(np.argsort(-merits, kind="stable")[:count])
+    return merits

@@ -35,6 +35,12 @@ CLASS_WEIGHTS = "balanced class weights"
 SELECTION = "the selection of {columns} by F statistic"
 TUNING = "tuning (up to {trials} trials, successive halving over {folds} inner folds, Brier score)"
 
+CORRECTED_WEIGHTS = (
+    "To undo the weights' effect on the probabilities, each class's log-odds were shifted until the mean prediction "
+    "for held-out training rows matched its share."
+)
+UNCORRECTED_WEIGHTS = "The probabilities were not corrected for the weights, and overstate rare classes."
+
 NOTE = "{classifier}: {note}"
 
 
@@ -44,6 +50,7 @@ def sentences(card: Scorecard) -> list[str]:
         _kept_together(card.study),
         _subjects_in_time(card.study),
         _learned_from_training(card.study),
+        _weights(card.study),
         *_notes(card),
     ]
 
@@ -96,6 +103,12 @@ def _learned_from_training(study: Study) -> str:
     if any(spec.tuned for spec in study.specs.values()):
         steps.append(TUNING.format(trials=fitting.trials, folds=INNER_FOLDS))
     return sentence(LEARNED_FROM_TRAINING, steps=listed(steps, len(steps)))
+
+
+def _weights(study: Study) -> str:
+    if study.data.options.corrects_weights:
+        return CORRECTED_WEIGHTS
+    return UNCORRECTED_WEIGHTS if study.data.options.class_weights else ""
 
 
 def _notes(card: Scorecard) -> list[str]:

@@ -27,12 +27,18 @@ _NO_ALARM = "In the test, {classifier} raised no alarm, so the goal was not met.
 _SHORTFALL = ", so the goal was not met"
 _OUT_OF_REACH = "No threshold reaches the goal, so the one that comes closest is used."
 _VALUE = "For new rows, the threshold of {classifier} is {value:.3g}."
+_FROM_ITS_SHARE = (
+    "With class weights, rows count as {positive} from a probability of {share:.3g}, its share of the table."
+)
+_BY_SHARES = (
+    "With class weights, the answer is the class whose probability is the highest multiple of its share of the table."
+)
 
 
 def described(predictions: Predictions) -> str:
     study, threshold = predictions.study, predictions.study.recipe.viewing.threshold
     if threshold is None or study.positive is None:
-        return ""
+        return _by_class_weights(predictions)
     positive, share = quoted(study.dataset.class_names[study.positive]), percent(min(threshold.value, 1))
     setting = _SETTING[threshold.rule].format(positive=positive, value=threshold.value, share=share)
     # The baseline seeks no threshold.
@@ -46,6 +52,15 @@ def described(predictions: Predictions) -> str:
         sentence(_VALUE, classifier=in_sentence(predictions.name), value=predictions.threshold),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _by_class_weights(predictions: Predictions) -> str:
+    rule, names = predictions.rule, predictions.study.dataset.class_names
+    if rule.shares is None:
+        return ""
+    if rule.positive is None:
+        return _BY_SHARES
+    return _FROM_ITS_SHARE.format(positive=quoted(names[rule.positive]), share=rule.tipping_point)
 
 
 def _is_out_of_reach(goal: Threshold, predictions: Predictions, positive: int) -> bool:

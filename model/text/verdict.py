@@ -25,6 +25,7 @@ CHOSEN_WITHOUT_TEST_FILE = (
 )
 
 FEW_TEST_ROWS = 100
+TELLING_AUC = 0.9  # Beside such a score, one rare factor is no news.
 
 
 def verdict(card: Scorecard, with_doubts: bool = True) -> str:
@@ -49,12 +50,15 @@ def _on_the_scores(card: Scorecard) -> str:
             _few_test_rows(card)
             or verdict_mistakes.at_threshold(card, best)
             or verdict_mistakes.weakest_class(card, best),
+            _rare_factor(card) if card.predictions[best].scores["auc"] < TELLING_AUC else "",
         ]
     else:
         sentences = [
             verdict_guessing.NOBODY_BEATS_IT,
+            _rare_factor(card),
             verdict_guessing.what_it_gets(card),
             verdict_guessing.could_still_be(card, best),
+            verdict_guessing.class_looked_for(card),
             _few_test_rows(card),
         ]
     return " ".join(filter(None, [*sentences, _for_new_rows(card), verdict_check.changes_and_cautions(card.study)]))
@@ -76,6 +80,11 @@ def _few_test_rows(card: Scorecard) -> str:
         return ""
     template = SMALL_HOLDOUT if card.study.folds.scheme == "holdout" else SMALL_TEST
     return sentence(template, rows=counted(rows, "test row"), step=percent(1 / rows))
+
+
+def _rare_factor(card: Scorecard) -> str:
+    """The surest one."""
+    return next((finding.message for finding in card.study.findings if finding.kind == "rare_factor"), "")
 
 
 def _for_new_rows(card: Scorecard) -> str:

@@ -68,17 +68,15 @@ def expectation(card: Scorecard, best: str) -> str:
         template = LUCKY_BEST
     else:
         template = BEST
-    return sentence(template, classifier=in_sentence(best), expectation=_what_to_expect(card, best, correction))
+    return sentence(template, classifier=in_sentence(best), expectation=_what_to_expect(card, best))
 
 
-def _what_to_expect(card: Scorecard, best: str, correction: float) -> str:
+def _what_to_expect(card: Scorecard, best: str) -> str:
     metric, score, positive = card.metric, card.corrected_score, card.study.positive
     rows = _new_rows(score if metric.key == "accuracy" else card.predictions[best].scores["accuracy"])
     if np.isnan(score):
         return EXPECT_WITHOUT_SCORE.format(rows=rows)
-    # The interval stretches to cover the corrected score, as far as the metric's range allows.
-    low, high = card.intervals[best][metric.key]
-    low, high = max(metric.low, min(low, low + correction)), min(metric.high, max(high, high + correction))
+    low, high = card.expected_interval
     slots = {"rows": rows, "score": _shown(metric, score), "low": _shown(metric, low), "high": _shown(metric, high)}
     if metric.key == "accuracy":
         _, guessed = majority(card)

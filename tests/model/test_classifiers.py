@@ -182,7 +182,7 @@ def test_when_all_rows_vote_every_case_gets_the_same_answer(k, one_in, class_wei
     study = study_of(patients(100, 2, one_in), [ModelSpec("knn", {"k": k})], class_weights=class_weights)
     found = model_of(study, "knn").predict(patients(seed=1).iloc[:, :-1].to_numpy())
     assert np.ptp(found, axis=0).tolist() == [0, 0]
-    assert found[0, 0] == pytest.approx(0.5 if class_weights else 1 / one_in)
+    assert found[0, 0] == pytest.approx(1 / one_in)
 
 
 def test_the_nearer_of_two_neighbours_breaks_their_tie():

@@ -304,7 +304,9 @@ GOOD = missing(20, 10)  # Of 100 sick and 100 well rows: 85% right.
 )
 def test_the_verdict_counts_who_beats_guessing(classifiers, start):
     text = verdict_of(patients(), classifiers)
-    assert text.startswith(f"{start} the classes apart better than guessing; always answering ")
+    assert text.startswith(
+        f'Looking for "sick", {start.lower()} the classes apart better than guessing; always answering '
+    )
     assert "gets 50% of the rows right." in text
 
 
@@ -447,6 +449,9 @@ def test_a_test_of_one_class_shows_nothing():
     text = verdict_of(patients(), {"tree": missing()}, test=patients(seed=1).query("state == 'sick'"))
     assert text.startswith('All tested rows are "sick", so nothing shows')
     assert ". The decision tree got 100% of them right" in text
+
+
+LEAKY = with_column(with_column(patients(), "id", np.arange(200)), "drug", patients()["state"] + " pill")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ FindingKind = Literal[
     "identifier", "restates_target", "suspicious_column", "repeated_subjects", "copied_rows", "constant", "free_text",
     "rare_class", "imbalance", "missing_target", "missing_time", "test_overlap", "unseen_class", "validation",
     "reading", "unreadable_cells", "similar_labels", "unseen_category", "rescaled", "ambiguous_dates",
-
+    "rare_factor",
 ]  # fmt: skip
 Action = Literal[
     "kept", "ignored", "grouped", "ordered", "split by time", "left out", "adjusted", "ranked by AUC",

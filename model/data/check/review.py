@@ -9,6 +9,7 @@ from model.data.check import notes, roles, signs
 from model.data.check.classes import about_rare_classes
 from model.data.check.copies import find_copies, joined
 from model.data.check.doubt import Doubt
+from model.data.check.factors import about_rare_factors
 from model.data.check.finding import Finding, Remedy
 from model.data.column import Column
 from model.data.table import Table
@@ -65,6 +66,7 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
     if target is not None:
         findings += about_rare_classes(target, recipe)
         groups = _groups(table, recipe, chosen, target, findings)
+        findings += about_rare_factors([table[name] for name in chosen if chosen[name] == "feature"], target, groups)
     findings.sort(key=lambda finding: finding.severity != "warning")
     return Review(chosen, reasons, findings, target, groups, problem)
 
