@@ -6,6 +6,7 @@ audit, after the corrections of an analyst who knows how the table was made.
 
 import argparse
 import math
+import os
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -30,6 +31,8 @@ LOSS = 0.02
 
 def start_worker():
     warnings.simplefilter("ignore")
+    # For the libraries that load later.
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     threadpoolctl.threadpool_limits(1)
 
 

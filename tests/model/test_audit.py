@@ -231,3 +231,15 @@ def test_the_command_line_answers_a_doubt_about_rows(tenfold):
         assert len(pd.read_csv("o/folds.csv")) == pytest.approx(rows, abs=5)
         assert ("synthetic_rows" in pd.read_csv("o/doubts.csv")["kind"].tolist()) == (not options)
         assert ("took to be synthetic" in Path("o/methods.txt").read_text("utf-8")) == (rows == 300)
+
+
+def test_prices_that_repeat_are_no_subjects():
+    random = np.random.default_rng(0)
+    prices = np.sort(random.choice(np.arange(500, 4_000), 80, replace=False))
+    model = random.choice(80, 1_200, p=random.dirichlet(np.full(80, 0.7)))
+    frame = pd.DataFrame((random.normal(size=(80, 3))[model] + random.normal(size=(1_200, 3))).round(2)).add_prefix("x")
+    frame = frame.assign(cost=prices[model], size=(prices[model] + random.normal(0, 500, 1_200)).round(1))
+    frame["state"] = random.random(1_200) < random.choice([0.1, 0.9], 80)[model]
+    assert audit(frame)[0].draft.review.roles["cost"] == "feature"
+    labelled = frame.assign(cost=random.permutation(prices)[model])
+    assert audit(labelled)[0].draft.review.roles["cost"] == "group"

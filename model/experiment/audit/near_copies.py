@@ -23,6 +23,7 @@ MOST_NEIGHBOURS, FEWEST_NEIGHBOURS = 60, 8
 # Closeness is a row's distance to another over that to its farthest neighbour. Below this it is rounding error.
 IDENTICAL = 0.01
 MOST_EXPECTED_AS_CLOSE = 0.25
+LONGEST_RUN_STEP = 8
 
 
 def near_copies(scene: Scene) -> Suspect | None:
@@ -32,7 +33,7 @@ def near_copies(scene: Scene) -> Suspect | None:
         return None
     for columns in _views(scene):
         if limit := _closeness_beyond_chance(scene, columns, neighbours):
-            clusters = _clusters(scene, columns, neighbours, limit)
+            clusters = _as_runs(_clusters(scene, columns, neighbours, limit))
             sizes = np.bincount(clusters[scene.target.rows])
             suspect = Suspect("near_copies", groups=clusters, count=int(sizes[sizes > 1].sum()))
             return replace(suspect, answer=scene.recipe.shaping.near_copies)
@@ -127,6 +128,23 @@ def _clusters(scene: Scene, columns: Sequence[Column], neighbours: int, limit: f
         labels = _linked(others, _closeness(distances), limit)
         clusters[rows] = rows[np.unique(labels, return_index=True)[1]][labels]
     return clusters
+
+
+def _as_runs(clusters: np.ndarray) -> np.ndarray:
+    """Where copies stand together, as in a panel, the rows between them belong too, and far ones do not."""
+    order = np.argsort(clusters, kind="stable")
+    is_link = np.diff(clusters[order]) == 0
+    first, second = order[:-1][is_link], order[1:][is_link]
+    is_near = second - first <= LONGEST_RUN_STEP
+    if not len(first) or is_near.mean() < 0.75:
+        return clusters
+    spans = (
+        np.bincount(first[is_near] + 1, minlength=len(order))
+        - np.bincount(second[is_near] + 1, minlength=len(order) + 1)[:-1]
+    )
+    runs = np.cumsum(np.cumsum(spans) == 0) - 1
+    # Subjects that take turns would run together.
+    return runs if np.bincount(runs).max() <= max(len(order) // 8, np.bincount(clusters).max()) else clusters
 
 
 def _linked(others: np.ndarray, closeness: np.ndarray, limit: float) -> np.ndarray:

@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from model.data.column import Column
 from model.experiment.audit.geometry import class_agreement, coordinates, spread_over
 from model.experiment.audit.suspect import Scene, Suspect
 
 SCREENED_ROWS = 6_000
 FAR_LAG = 25
 BLOCKS, SMALLEST_BLOCK, LARGEST_BLOCK = 30, 6, 100
-FEWEST_DATES = 10
+FEWEST_DATES, DRIFT_LAGS = 10, 10
+FEWEST_BLOCKS_OF_CLASS = 4
 
 
 def row_order(scene: Scene) -> Suspect | None:
@@ -21,7 +23,8 @@ def row_order(scene: Scene) -> Suspect | None:
 def _has_alike_neighbours(scene: Scene) -> bool:
     """Rows a little way apart are the yardstick, since sorting by any column makes those alike too."""
     rows, classes = scene.target.rows[:SCREENED_ROWS], scene.target.classes[:SCREENED_ROWS]
-    groups, lag = scene.review.groups, min(FAR_LAG, len(rows) // 6)
+    # Clusters of copies may be mere parts of subjects.
+    groups, lag = scene.review.groups if scene.review.named("group") else None, min(FAR_LAG, len(rows) // 6)
     is_apart = np.ones(len(rows) - 1, bool) if groups is None else np.diff(groups[:SCREENED_ROWS]) != 0
     if is_apart.sum() < 10 * SMALLEST_BLOCK or class_agreement(classes[:-1][is_apart], classes[1:][is_apart]) < 0.15:
         return False
@@ -43,14 +46,26 @@ def _blocks(scene: Scene) -> np.ndarray:
     """Runs of rows, cut where the rows change most, so that few subjects are split."""
     rows = scene.target.rows
     size = int(np.clip(len(rows) // BLOCKS, SMALLEST_BLOCK, LARGEST_BLOCK))
-    places = np.arange(size // 2, len(rows) - size, size)[:, None] + np.arange(min(size, FAR_LAG) + 1)
+    places = np.arange(size // 2, len(rows) - size, size)[:, None] + np.arange(min(size, FAR_LAG))
     if not len(places):
         return np.arange(len(rows))
-    jumps = np.zeros((len(places), places.shape[1] - 1))
-    for column in spread_over(scene.features):
-        axes = coordinates(column, rows[places.ravel()]).reshape(*places.shape, -1)
-        jumps += np.minimum((np.diff(axes, axis=1) ** 2).sum(2), 2)
-    return np.searchsorted(places[:, 0] + jumps.argmax(1), np.arange(len(rows)))
+    jumps = sum(_jumps(column, rows, places) for column in spread_over(scene.features)) + np.zeros(places.shape)
+    # Where no change stands out, one subject goes on.
+    cuts = (places[:, 0] + jumps.argmax(1))[jumps.max(1) >= 0.6 * np.quantile(jumps.max(1), 0.75)]
+    blocks = np.searchsorted(cuts, np.arange(len(rows)))
+    # A small class in a table sorted by class would fill a block, and be tested without having been learned.
+    classes = scene.target.classes
+    blocks_of_class = np.bincount(np.unique(np.column_stack([classes, blocks]), axis=0)[:, 0])
+    return np.where(blocks_of_class[classes] < FEWEST_BLOCKS_OF_CLASS, -1, blocks)
+
+
+def _jumps(column: Column, rows: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """How much a column changes after each place, over one row and over two, in units of its usual step."""
+    around = np.clip(places[..., None] + np.arange(-1, 3), 0, len(rows) - 1)
+    axes = coordinates(column, rows[around.ravel()]).reshape(*around.shape, -1)
+    steps = ((axes[:, :, 1] - axes[:, :, 2]) ** 2).sum(2)
+    strides = ((axes[:, :, :2].mean(2) - axes[:, :, 2:].mean(2)) ** 2).sum(2)
+    return np.asarray(np.minimum(steps + strides, 4) / (0.3 + np.minimum(steps, 2).mean()))
 
 
 def time(scene: Scene) -> Suspect | None:
@@ -67,3 +82,14 @@ def time(scene: Scene) -> Suspect | None:
                 is_log = min(rising, falling) <= 0.02 * (rising + falling) and len(scene.features) > 1
                 suspects.append(Suspect("time", (column.name,), bool(is_log), left_out=column.is_missing))
     return max(suspects, key=lambda suspect: suspect.is_strong, default=None)
+
+
+def class_drifts(scene: Scene, suspect: Suspect) -> bool:
+    """Whether rows that are close in time share their class more often than luck allows."""
+    days = scene.table[suspect.columns[0]].values[scene.target.rows]
+    # Rows of one day may be sorted by class.
+    shuffled = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(days)))
+    classes = scene.target.classes[shuffled[np.argsort(days[shuffled], kind="stable")]]
+    lags = range(1, min(DRIFT_LAGS, len(classes) // 4) + 1)
+    agreements = [class_agreement(classes[:-lag], classes[lag:]) for lag in lags]
+    return bool(sum(agreements) * np.sqrt(len(classes)) > 3.5 * np.sqrt(len(agreements)))

@@ -18,7 +18,7 @@ from model.recipe import Validation
 MOST_ROWS, FEWEST_ROWS, MOST_ROWS_TIMES_CLASSES = 6_000, 1_500, 24_000
 MOST_FEATURES = 200
 FOLDS, FEW_ROWS_TIMES_CLASSES = 5, 2_000
-FEWEST_GROUPS = 30
+FEWEST_GROUPS, FEW_ROWS = 30, 400
 # Runs calls on shared data, in workers or on the spot, and gives their answers in order.
 Runner = Callable[[SplitData, Sequence[Callable[[SplitData], Any]]], list[Any]]
 
@@ -45,7 +45,7 @@ class Probe:
         dataset, validation = build_dataset(scene.table, scene.recipe, scene.review), Validation(folds=FOLDS)
         if len(dataset) * dataset.class_count < FEW_ROWS_TIMES_CLASSES and dataset.groups is not None:
             # With few groups, much depends on how they are dealt.
-            validation = validation.but(repeats=3)
+            validation = validation.but(repeats=3 if len(dataset) > FEW_ROWS else 6)
         if dataset.times is None:
             folds = splits.split(dataset.classes, dataset.groups, validation)
         else:

@@ -119,12 +119,24 @@ def _strength(scene: Scene, candidate: _Candidate) -> bool | None:
     is_recognised, in_blocks = recognition >= 0.2, _stands_in_blocks(candidate)
     if sizes.mean() > LARGE_GROUP and agreement < 0.5:
         return None
+    if not (in_blocks or fixed) and _is_amount(scene, candidate):
+        return None
     if len(sizes) < 10:
         return True if len(sizes) >= 6 and is_recognised and agreement >= 0.8 else None
     is_small = np.median(sizes) <= SMALL_GROUP
     if is_recognised or fixed >= 2 or (is_small and (in_blocks or fixed) and agreement >= 0.3):
         return True
     return False if (in_blocks or fixed) and agreement >= 0.3 else None
+
+
+def _is_amount(scene: Scene, candidate: _Candidate) -> bool:
+    """Prices repeat as labels do, but some are far commoner than others, and other columns rise with them."""
+    sizes, rows = np.bincount(candidate.codes), candidate.rows[:SCREENED_ROWS]
+    if candidate.column.has_levels or sizes.var() < 3 * sizes.mean():
+        return False
+    numbers = [column for column in scene.features if column.kind == "number" and column is not candidate.column]
+    own = coordinates(candidate.column, rows)
+    return any(abs((own * coordinates(other, rows)).mean()) >= 0.5 for other in spread_over(numbers))
 
 
 def _is_relabelled_class(candidate: _Candidate) -> bool:

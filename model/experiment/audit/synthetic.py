@@ -19,7 +19,7 @@ FEWEST_SHARE, FEWEST_ROWS = 0.2, 12
 
 
 def synthetic_rows(scene: Scene) -> Suspect | None:
-    columns, target = fine_numbers(scene.features), scene.target
+    columns, target = _finest(fine_numbers(scene.features)), scene.target
     largest = [
         index for index in np.argsort(-target.counts, kind="stable")[:SCREENED_CLASSES] if target.counts[index] >= 20
     ]
@@ -40,6 +40,14 @@ def synthetic_rows(scene: Scene) -> Suspect | None:
     return Suspect("synthetic_rows", left_out=left_out, count=int(left_out.sum()), answer=answer)
 
 
+def _finest(columns: Sequence[Column]) -> list[Column]:
+    """Rounding in a coarse column moves a row off its line."""
+    by_fineness = sorted(columns, key=lambda column: -column.distinct)
+    return [
+        column for rank, column in enumerate(by_fineness) if rank < 3 or column.distinct >= by_fineness[2].distinct / 2
+    ]
+
+
 def _values(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
     return np.column_stack([column.values[rows] for column in columns])
 
@@ -57,7 +65,8 @@ def _tolerance(values: np.ndarray, shares: np.ndarray, in_other_classes: np.ndar
     shuffled = np.random.default_rng(0).permuted(values, axis=0)
     by_chance = np.maximum(in_other_classes, _shares_on_lines(shuffled))
     excess = np.where((shares >= 5 * by_chance) & (by_chance <= 0.1), shares - 2 * by_chance, 0)
-    return TOLERANCES[excess.argmax()] if excess.max() >= fewest else 0.0
+    # Of equally good ones the widest, since the sample misses the rows that rounding moved most.
+    return TOLERANCES[np.flatnonzero(excess == excess.max())[-1]] if excess.max() >= fewest else 0.0
 
 
 def _made_up(values: np.ndarray, tolerance: float) -> np.ndarray:

@@ -10,7 +10,7 @@ from model.errors import InputError
 from model.experiment.audit.findings import with_findings
 from model.experiment.audit.leaks import leaks
 from model.experiment.audit.near_copies import near_copies
-from model.experiment.audit.order import row_order, time
+from model.experiment.audit.order import class_drifts, row_order, time
 from model.experiment.audit.probe import Probe, Runner, Score
 from model.experiment.audit.subjects import subjects
 from model.experiment.audit.suspect import Scene, Suspect
@@ -22,7 +22,7 @@ SMALLEST_MOVE = 0.02
 ERRORS_IF_STRONG, ERRORS_IF_WEAK = 0.5, 1.5
 GOOD_WITHOUT_LEAK = 0.95
 DOMINANT_AUC, DOMINANT_FALL, MOST_DOMINANT = 0.93, 0.06, 3
-FORMULA_AUC = 0.975
+FORMULA_AUC = 0.965
 
 
 def audited(study: Study, runner: Runner) -> Study:
@@ -122,14 +122,15 @@ def _doubt(probe: Probe, scene: Scene, suspect: Suspect, cautious: Score) -> Dou
     noise = max(SMALLEST_MOVE, cautious.error * (ERRORS_IF_STRONG if suspect.is_strong else ERRORS_IF_WEAK))
     if suspect.kind == "leak" and not suspect.is_certain and cautious.auc > GOOD_WITHOUT_LEAK:
         return None
+    could_be_steady = suspect.kind == "time" and not class_drifts(scene, suspect)
     if suspect.kind == "time":
-        noise = max(noise, ERRORS_IF_WEAK * cautious.error)
+        noise = max(SMALLEST_MOVE, cautious.error * (ERRORS_IF_WEAK if could_be_steady else ERRORS_IF_STRONG))
     trusting = probe.score(scene.trusting(suspect))
     if not trusting.auc - cautious.auc > noise:
         return None
     # Going forward also leaves fewer rows to learn from, which is no fault of the table.
     if (
-        suspect.kind == "time"
+        could_be_steady
         and not probe.score(_timed_and_used(scene, suspect), shuffle_times=True).auc - cautious.auc > noise
     ):
         return None
@@ -162,7 +163,7 @@ def _dominant(scene: Scene, runner: Runner) -> Doubt | None:
     whole = probe.score(scene)
     # At least as many columns must be left as are taken.
     most = min(MOST_DOMINANT, len(names) // 2)
-    if not whole.auc >= DOMINANT_AUC:
+    if not whole.auc - whole.error >= DOMINANT_AUC:
         return None
 
     def without(columns: Iterable[str]) -> Score:
@@ -175,14 +176,17 @@ def _dominant(scene: Scene, runner: Runner) -> Doubt | None:
         removed.append(score.leading[0])
         score = without(removed)
     # A formula is broken by taking away any one of its inputs, so the others have to be sought.
-    inputs = list(removed)
+    inputs, shortfall = list(removed), 1.0
     while whole.auc >= FORMULA_AUC and len(inputs) <= most:
-        if without(name for name in names if name not in inputs).auc >= max(FORMULA_AUC, whole.auc - 0.01):
-            removed, score = inputs, score if inputs == removed else without(inputs)
+        alone = without(name for name in names if name not in inputs).auc
+        if alone >= max(FORMULA_AUC, whole.auc - 0.01):
+            # Any column adds a little. The last input of a formula adds most of what was missing.
+            if inputs != removed and 1 - alone <= shortfall / 2:
+                removed, score = inputs, without(inputs)
             break
         if not (others := [name for name in whole.leading if name not in inputs]):
             break
-        inputs = [*inputs, others[0]]
+        inputs, shortfall = [*inputs, others[0]], 1 - alone
     doubt = Doubt("dominant", tuple(removed), "trusting", score.auc, whole.auc)
     return doubt if doubt.is_open(scene.recipe) else None
 
@@ -190,7 +194,7 @@ def _dominant(scene: Scene, runner: Runner) -> Doubt | None:
 def _has_collapsed(whole: Score, rest: Score, removed: int) -> bool:
     fall = whole.auc - rest.auc
     # Any good score sags without its three best columns.
-    is_still_good = removed > 1 and rest.auc >= 0.9
+    is_still_good = removed > 1 and rest.auc >= (0.9 if whole.auc >= FORMULA_AUC else 0.8)
     return (
         fall >= max(DOMINANT_FALL, ERRORS_IF_WEAK * rest.error)
         and 1 - rest.auc >= 3 * (1 - whole.auc)
