@@ -1,7 +1,7 @@
 """A quick score of one reading of the table, on a sample."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -37,8 +37,8 @@ class Probe:
         """The sample keeps this scene's groups whole."""
         self._runner, self._is_drawn = runner, _sample(scene)
 
-    def score(self, scene: Scene, keys: tuple[str, ...] = tuple(MEMBERS), shuffle_times: bool = False) -> Score:
-        """That of the best member. It raises an `InputError` for a reading that cannot be tested."""
+    def score(self, scene: Scene, enough: float | None = None, shuffle_times: bool = False) -> Score:
+        """That of the best member, or of boosting if that is `enough`. An untestable reading is an `InputError`."""
         scene = scene.only(self._is_drawn[scene.target.rows])
         if not scene.features:
             return Score(0.5, 0.0)
@@ -52,6 +52,16 @@ class Probe:
             times = np.random.default_rng(0).permutation(dataset.times) if shuffle_times else dataset.times
             folds = splits.forward(times, validation, None if scene.recipe.shaping.same_subjects else dataset.groups)
         data = SplitData(dataset, folds, Options(best_columns=MOST_FEATURES))
+        if enough is None:
+            return self._best(data, tuple(MEMBERS))
+        first, *others = MEMBERS
+        score = self._best(data, (first,))
+        if score.auc >= enough or not (other := self._best(data, tuple(others))).auc > np.nan_to_num(score.auc):
+            return score
+        return replace(other, leading=score.leading)
+
+    def _best(self, data: SplitData, keys: tuple[str, ...]) -> Score:
+        dataset, folds = data.dataset, data.folds
         answers = self._runner(data, [partial(probe_fold, keys, fold) for fold in range(len(folds))])
         actual = [dataset.classes[folds.test(fold)] for fold in range(len(folds))]
         areas = [_mean_auc(actual, [probabilities[key] for probabilities, _ in answers]) for key in answers[0][0]]

@@ -19,25 +19,34 @@ FEWEST_SHARE, FEWEST_ROWS = 0.2, 12
 
 
 def synthetic_rows(scene: Scene) -> Suspect | None:
-    columns, target = _finest(fine_numbers(scene.features)), scene.target
+    columns = fine_numbers(scene.features)
+    left_out = _on_lines(scene, columns)
+    if not left_out.any():
+        return None
+    # A few columns find more of the rows, but could not convict: they may lie on a curve by nature.
+    if len(finest := _finest(columns)) < len(columns):
+        left_out = max(left_out, _on_lines(scene, finest), key=np.count_nonzero)
+    answer = scene.recipe.shaping.synthetic_rows
+    return Suspect("synthetic_rows", left_out=left_out, count=int(left_out.sum()), answer=answer)
+
+
+def _on_lines(scene: Scene, columns: Sequence[Column]) -> np.ndarray:
+    """A mask of the table's rows."""
+    target, left_out = scene.target, np.zeros(len(scene.table), bool)
     largest = [
         index for index in np.argsort(-target.counts, kind="stable")[:SCREENED_CLASSES] if target.counts[index] >= 20
     ]
     if len(columns) < 3 or len(largest) < 2:
-        return None
+        return left_out
     members = [target.rows[target.classes == index] for index in largest]
     screened = [_values(columns, next(cells(columns, rows, CELL_ROWS))) for rows in members]
     shares = np.array([_shares_on_lines(values) for values in screened])
-    left_out = np.zeros(len(scene.table), bool)
     for rows, values, share in zip(members, screened, shares, strict=True):
         # Some class is as it was measured. Lines in all of them are trends, as in a panel.
         if tolerance := _tolerance(values, share, shares.min(0)):
             for cell in cells(columns, rows, CELL_ROWS):
                 left_out[cell] = _made_up(_values(columns, cell), tolerance)
-    if not left_out.any():
-        return None
-    answer = scene.recipe.shaping.synthetic_rows
-    return Suspect("synthetic_rows", left_out=left_out, count=int(left_out.sum()), answer=answer)
+    return left_out
 
 
 def _finest(columns: Sequence[Column]) -> list[Column]:

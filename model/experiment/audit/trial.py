@@ -22,7 +22,7 @@ SMALLEST_MOVE = 0.02
 ERRORS_IF_STRONG, ERRORS_IF_WEAK = 0.5, 1.5
 GOOD_WITHOUT_LEAK = 0.95
 DOMINANT_AUC, DOMINANT_FALL, MOST_DOMINANT = 0.93, 0.06, 3
-FORMULA_AUC = 0.965
+FORMULA_AUC, ALMOST_PERFECT = 0.965, 0.995
 
 
 def audited(study: Study, runner: Runner) -> Study:
@@ -50,7 +50,9 @@ def further_doubts(study: Study, runner: Runner, is_high: bool = True) -> list[D
         if suspect.kind != "row_order" or not any(doubt.kind == "subjects" for doubt in doubts):
             with suppress(InputError):
                 probe = Probe(scene.cautious(suspect), runner)
-                doubts += filter(None, [_doubt(probe, scene, suspect, probe.score(scene.cautious(suspect)))])
+                doubts += filter(
+                    None, [_doubt(probe, scene, suspect, probe.score(scene.cautious(suspect), 1 - SMALLEST_MOVE))]
+                )
     with suppress(InputError):
         asked = {name for doubt in doubts for name in doubt.columns}
         if is_high and (dominant := _dominant(scene, runner)) and not asked.issuperset(dominant.columns):
@@ -106,7 +108,8 @@ def _doubts(plain: Scene, suspects: Sequence[Suspect], runner: Runner) -> dict[S
     careful = reduce(Scene.cautious, suspects, plain)
     probe = Probe(careful, runner)
     try:
-        cautious = probe.score(careful)
+        are_near_leaks = all(suspect.kind == "leak" and not suspect.is_certain for suspect in open_suspects)
+        cautious = probe.score(careful, enough=GOOD_WITHOUT_LEAK if are_near_leaks else 1 - SMALLEST_MOVE)
     except InputError:
         # The last suspect leaves too little to test on.
         return _doubts(plain, [suspect for suspect in suspects if suspect is not open_suspects[-1]], runner)
@@ -120,7 +123,8 @@ def _doubts(plain: Scene, suspects: Sequence[Suspect], runner: Runner) -> dict[S
 def _doubt(probe: Probe, scene: Scene, suspect: Suspect, cautious: Score) -> Doubt | None:
     """`None` if the score survives."""
     noise = max(SMALLEST_MOVE, cautious.error * (ERRORS_IF_STRONG if suspect.is_strong else ERRORS_IF_WEAK))
-    if suspect.kind == "leak" and not suspect.is_certain and cautious.auc > GOOD_WITHOUT_LEAK:
+    is_near_leak = suspect.kind == "leak" and not suspect.is_certain
+    if cautious.auc >= (GOOD_WITHOUT_LEAK if is_near_leak else 1 - SMALLEST_MOVE):
         return None
     could_be_steady = suspect.kind == "time" and not class_drifts(scene, suspect)
     if suspect.kind == "time":
@@ -160,21 +164,21 @@ def _merged(doubts: list[Doubt]) -> tuple[Doubt, ...]:
 def _dominant(scene: Scene, runner: Runner) -> Doubt | None:
     """A very high score that rests on a few columns, which may be what the class was worked out from."""
     probe, names = Probe(scene, runner), scene.review.named("feature")
-    whole = probe.score(scene)
+    whole = probe.score(scene, enough=ALMOST_PERFECT)
     # At least as many columns must be left as are taken.
     most = min(MOST_DOMINANT, len(names) // 2)
     if not whole.auc - whole.error >= DOMINANT_AUC:
         return None
 
-    def without(columns: Iterable[str]) -> Score:
-        return probe.score(scene.with_roles(dict.fromkeys(columns, "ignored")))
+    def without(columns: Iterable[str], enough: float | None = None) -> Score:
+        return probe.score(scene.with_roles(dict.fromkeys(columns, "ignored")), enough)
 
     removed, score = list[str](), whole
     while not _has_collapsed(whole, score, len(removed)):
         if len(removed) == most or not score.leading:
             return None
         removed.append(score.leading[0])
-        score = without(removed)
+        score = without(removed, enough=whole.auc - DOMINANT_FALL)
     # A formula is broken by taking away any one of its inputs, so the others have to be sought.
     inputs, shortfall = list(removed), 1.0
     while whole.auc >= FORMULA_AUC and len(inputs) <= most:
