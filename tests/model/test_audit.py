@@ -181,6 +181,7 @@ def test_a_true_marker_stays_in_a_small_study(rows):
     ("name", "values"),
     [
         ("PT", (13 + 3 * SICK + np.random.default_rng(0).normal(0, 2, ROWS)).round()),
+        ("ID90", (60 + 9 * SICK + np.random.default_rng(0).normal(0, 9, ROWS)).round()),
         ("viral_copy_number", np.random.default_rng(0).lognormal(9 + SICK, 1.5).round()),
     ],
 )
@@ -243,3 +244,9 @@ def test_prices_that_repeat_are_no_subjects():
     assert audit(frame)[0].draft.review.roles["cost"] == "feature"
     labelled = frame.assign(cost=random.permutation(prices)[model])
     assert audit(labelled)[0].draft.review.roles["cost"] == "group"
+
+
+@pytest.mark.parametrize("seed", [1027, 1031])
+def test_columns_that_nearly_repeat_each_other_make_no_rows_synthetic(seed):
+    frame = traps.correlated(seed)
+    assert len(audit(frame)[0].target.rows) == len(frame)

@@ -40,7 +40,7 @@ def test_every_further_report_is_written(tenfold, tmp_path):
     names = "importance effects mistakes coefficients rules thresholds calibration learning_curve setting_curve"
     for name in [*names.split(), "boundary", "why", "tuning"]:
         assert len(pd.read_csv(f"o/{name}.csv")), name
-    assert pd.read_csv("o/importance.csv").columns.tolist() == ["classifier", "column", "importance", "spread"]
+    assert pd.read_csv("o/importance.csv").columns.tolist() == ["classifier", "column", "importance", "spread", "set"]
     assert {"report.xlsx", "report.html"} <= {path.name for path in (tmp_path / "o").iterdir()}
 
 

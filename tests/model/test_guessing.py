@@ -10,6 +10,9 @@ from model.evaluate.scorecard import Scorecard
 from model.text.verdict import verdict
 from tests.tables import fitted_here, patients, study_of
 
+# Linear discriminant analysis remarks on a class of one row, which these tests use on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore:Only one sample available")
+
 
 def card_of(rows, shift, strays, seed, **choices):
     frame = patients(rows, shift, seed=seed)

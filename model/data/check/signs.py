@@ -52,7 +52,8 @@ def _says_number(name: str) -> bool:
 
 
 def _has_id_word(name: str) -> bool:
-    words = name_words(name)
+    # Letters that run into a number of two digits or more are a term of their own, as a dose or a gene is.
+    words = name_words(re.sub(r"[^\W\d_]+\d{2,3}\b", "term", name))
     return bool(_ID_WORDS & {*words[:1], *words[-1:]})
 
 

@@ -71,7 +71,8 @@ def _tolerance(values: np.ndarray, shares: np.ndarray, in_other_classes: np.ndar
     fewest = max(FEWEST_SHARE, FEWEST_ROWS / min(len(values), SCREENED_ROWS))
     if (shares - in_other_classes).max() < fewest:
         return 0.0
-    shuffled = np.random.default_rng(0).permuted(values, axis=0)
+    # The points are shuffled, not the columns, since correlated columns leave few axes, and more lines by chance.
+    shuffled = np.random.default_rng(0).permuted(_whitened(values), axis=0)
     by_chance = np.maximum(in_other_classes, _shares_on_lines(shuffled))
     excess = np.where((shares >= 5 * by_chance) & (by_chance <= 0.1), shares - 2 * by_chance, 0)
     # Of equally good ones the widest, since the sample misses the rows that rounding moved most.
