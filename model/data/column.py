@@ -24,6 +24,8 @@ class Style(Frozen, frozen=True):
     separator: str | None = None
     missing: tuple[str, ...] = ()
     gaps_among_numbers: tuple[str, ...] = ()  # How the file writes a missing number.
+    # A stored table is understood anew from its cells, so one that 0.1.0 read must be spared all later rules.
+    first_rules_only: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,6 +51,7 @@ def find_style(columns: Sequence[CellArray], reading: Reading, separator: str | 
         separator=separator,
         missing=reading.missing,
         gaps_among_numbers=tuple(sorted(gaps)),
+        first_rules_only=like is not None and like.first_rules_only,
     )
 
 

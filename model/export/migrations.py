@@ -21,7 +21,8 @@ def _in_sections(recipe: Json) -> Json:
 
 
 def _manifest_from_1(manifest: Json) -> Json:
-    return manifest | {"recipe": _in_sections(manifest["recipe"])}
+    tables = [table | {"style": table["style"] | {"first_rules_only": True}} for table in manifest["tables"]]
+    return manifest | {"recipe": _in_sections(manifest["recipe"]), "tables": tables}
 
 
 def _run_from_1(run: Json) -> Json:
