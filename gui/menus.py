@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 from gui import desktop, help, places, theme
 from gui.document import Document
 from gui.navigation import TITLES
+from gui.renewal import Renewal
 from gui.reports import Reports
 from gui.storage import Storage
 from gui.widgets.controls import literal, named
+from gui.widgets.formula_dialogs import ask_formula, ask_rule
 from model import VERSION
 from model.data.samples import SAMPLES
 
@@ -26,6 +28,7 @@ class Commands(Protocol):
     document: Document
     storage: Storage
     reports: Reports
+    renewal: Renewal
 
     def close(self) -> bool: ...
     def compare(self) -> None: ...
@@ -43,6 +46,7 @@ class Menus(QObject):
         named(bar, "Menus")
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
+        self._table(bar.addMenu("&Table"))
         self._analysis(bar.addMenu("&Analysis"))
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
@@ -116,6 +120,16 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, "&Paste a table", self.window.paste, Key.Paste)
         self._add(menu, "&Clear the selected rows", lambda: document.select(None), when=lambda: document.selection)
+
+    def _table(self, menu: QMenu) -> None:
+        document, renewal, parent = self.document, self.window.renewal, self.window.storage.window
+        self._add(menu, "Use only some &rows…", lambda: ask_rule(parent, document), when=lambda: document.draft)
+        self._add(menu, "&Compute a column…", lambda: ask_formula(parent, document), when=lambda: document.draft)
+        self._add(menu, "&Join another file…", renewal.join_file, when=self._has_table)
+        self._add(menu, "Join another &sheet…", renewal.join_sheet, when=renewal.other_sheets)
+        menu.addSeparator()
+        self._add(menu, "Re&load the file", renewal.reload, "F5", renewal.path)
+        self._add(menu, "&Apply this setup to another file…", renewal.apply_to_other, when=self._has_table)
 
     def _analysis(self, menu: QMenu) -> None:
         self.compare = self._add(menu, "&Compare", self.window.compare, "Ctrl+R", self._has_table)

@@ -15,6 +15,7 @@ from gui.document import Document, Topic
 from gui.widgets.reading import ReadingDialog
 from model.data.read import Reader, read_pasted, read_table
 from model.data.samples import SAMPLE_FORMAT, Sample
+from model.data.shaping.renewal import with_joins
 from model.data.table import Table
 from model.errors import AmbiguousError, InputError
 from model.experiment.study import Source
@@ -170,7 +171,7 @@ class Storage(QObject):
     def change_reading(self) -> None:
         document, source = self.document, self.document.source
         path = source.table.origin.path if source else None
-        reader = self._reader or (partial(read_table, Path(path)) if path else None)
+        reader = partial(read_table, Path(path)) if path else self._reader
         if reader is None or source is None:
             document.failed.emit(InputError("This table does not come from a file, so it has no reading options."))
             return
@@ -178,6 +179,7 @@ class Storage(QObject):
         def accept(table: Table, reading: Reading) -> None:
             document.act(lambda session: session.use_table(table, reading))
 
+        reader = with_joins(reader, source.table.origin)
         read_with_options(self.window, document, reader, accept, document.recipe.reading)
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None, overwrite: bool = False) -> None:

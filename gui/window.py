@@ -17,6 +17,7 @@ from gui.menus import Menus
 from gui.navigation import TITLES, Place
 from gui.pages.start import StartPage
 from gui.recovery import Recovery
+from gui.renewal import Renewal
 from gui.reports import Reports
 from gui.saver import Saver
 from gui.storage import Storage
@@ -48,7 +49,7 @@ class Window(QMainWindow):
         self.document = Document(self)
         self.storage, self.saver = Storage(self.document, self), Saver(self.document, self)
         self.reports = Reports(self.saver)
-        self.recovery = Recovery(self.storage)
+        self.recovery, self.renewal = Recovery(self.storage), Renewal(self.storage)
         self.menus = Menus(self.menuBar(), self)
         self.banner, self.guide = Banner(), Guide(self.document, self.go_to)
         self.start = StartPage(self.storage)
@@ -73,6 +74,8 @@ class Window(QMainWindow):
         )
         self.document.changed.connect(self._on_change)
         self.document.failed.connect(self._report)
+        self.renewal.file_changed.connect(self._offer_reload)
+        self.renewal.renewed.connect(self._show_renewed)
         self.storage.sample_opened.connect(self.guide.offer)
         self.document.jobs.changed.connect(self._close_if_written)
         self.saver.written.connect(self._announce)
@@ -182,6 +185,14 @@ class Window(QMainWindow):
             logging.error(details)
             text = "Something went wrong inside Tenfold, and the last step was not completed. Your work is still open."
             self._tell(text, {"Copy details": lambda: QApplication.clipboard().setText(details)}, warning=True)
+
+    def _offer_reload(self, files: str) -> None:
+        text = f"There is a newer version of {files}. Reloading keeps your setup and your earlier results."
+        self._tell(text, {"Reload": self.renewal.reload})
+
+    def _show_renewed(self) -> None:
+        self.banner.hide()
+        self.go_to(Place.DATA)
 
     def _announce(self, path: Path) -> None:
         folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)

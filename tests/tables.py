@@ -10,7 +10,7 @@ from model.experiment.audit.trial import audited, further_doubts
 from model.experiment.result import Result
 from model.experiment.study import Draft, Source, Study
 from model.experiment.tasks import fit_fold
-from model.recipe import ModelSpec, Recipe
+from model.recipe import LeftOut, ModelSpec, Recipe
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -92,3 +92,8 @@ def audited_here(study):
 
     study = audited(study, runner)
     return study, [*study.draft.review.doubts, *further_doubts(study, runner)]
+
+
+def at_positions(*rows):
+    """Rows to leave out, by position."""
+    return (LeftOut((), ("",) * len(rows), tuple(map(int, rows))),)

@@ -10,6 +10,7 @@ from gui.widgets.controls import Picker, label, named, scrolled
 from gui.widgets.form_dialog import FormDialog
 from model.data import dates
 from model.data.read import typed_case
+from model.data.shaping.second import file_columns
 from model.data.table import Table
 from model.experiment.study import Study
 from model.words import rounded_label, shortened
@@ -19,7 +20,8 @@ MOST_FIELDS = 300
 
 def ask_case(parent: QWidget, study: Study, typed: dict[str, str], accept: Callable[[Table], object]) -> None:
     """`typed` holds the last case, so that one value can be changed and tried again."""
-    names, table = study.dataset.columns, study.draft.source.table
+    table = study.draft.source.table
+    names = file_columns(study.draft.table, study.recipe, study.dataset.columns)
     sentence = "Fill in what you know. An empty field counts as a missing value."
     if len(names) > MOST_FIELDS:
         names, sentence = (

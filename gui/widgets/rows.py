@@ -23,7 +23,7 @@ class RowsModel(GridModel):
 
     @property
     def origins(self) -> list[Origin]:
-        return [self.table.origin] if self.table else []
+        return self.table.origin.with_joined if self.table else []
 
     def present(self, table: Table | None, order: np.ndarray | None = None) -> None:
         self.beginResetModel()

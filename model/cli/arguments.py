@@ -29,7 +29,7 @@ def parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", help="compare classifiers, print the result and write reports")
     run.add_argument("data", type=Path, metavar="DATA")
-    run.add_argument("--target", metavar="COL", required=True, help="the column to predict")
+    run.add_argument("--target", metavar="COL", help="the column to predict; needed unless --like gives it")
     run.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder for the reports")
     _add_classifiers(run)
     _add_validation(run)
@@ -45,6 +45,7 @@ def parser() -> argparse.ArgumentParser:
 
     for command in (inspect, run):
         _add_columns(command)
+        _add_shaping(command)
     for command in (inspect, run, predict):
         command.add_argument("--semicolons", action="store_true", help="write CSV with semicolons and decimal commas")
         _add_reading(command)
@@ -56,9 +57,9 @@ def _add_classifiers(command: argparse.ArgumentParser) -> None:
     add("--classifiers", metavar="A,B", help="keys such as logistic,knn,forest; default: the standard eight")
     add("--set", action="append", default=[], metavar="knn.k=3", help="a classifier's setting; repeatable")
     add("--tune", action="store_true", help="add a tuned twin of each classifier")
-    add("--trials", type=int, default=20, metavar="N", help="settings that tuning tries (default 20)")
+    add("--trials", type=int, metavar="N", help="settings that tuning tries (default 20)")
     add("--weights", action="store_true", help="let every class count equally in training")
-    add("--best-columns", type=_at_least_one, default=0, metavar="N", help="use the N best columns of each fold")
+    add("--best-columns", type=_at_least_one, metavar="N", help="use the N best columns of each fold")
     add("--metric", metavar="KEY", help="rank by this metric; default: accuracy, or auc with uneven classes")
     add("--jobs", type=_at_least_one, metavar="N", help="worker processes; default: one for each core")
     goal = command.add_argument_group("threshold, with two classes").add_mutually_exclusive_group().add_argument
@@ -74,8 +75,8 @@ def _add_validation(command: argparse.ArgumentParser) -> None:
     scheme("--folds", type=_folds, metavar="N|loo", help="folds (default 10), or loo to leave one out")
     scheme("--holdout", type=float, metavar="SHARE", help="test once, on this share of the rows")
     scheme("--test", type=Path, metavar="FILE", help="test on a separate file")
-    group.add_argument("--repeats", type=int, default=1, metavar="N", help="deal the folds N times")
-    group.add_argument("--seed", type=int, default=0, metavar="N", help="decides all that is random (default 0)")
+    group.add_argument("--repeats", type=int, metavar="N", help="deal the folds N times")
+    group.add_argument("--seed", type=int, metavar="N", help="decides all that is random (default 0)")
 
 
 def _add_reports(command: argparse.ArgumentParser) -> None:
@@ -114,6 +115,19 @@ def _add_columns(command: argparse.ArgumentParser) -> None:
         ("--leave-out", "CLASS", "leave out a class"),
     ):
         group.add_argument(option, action="append", default=[], metavar=metavar, help=f"{text}; repeatable")
+
+
+def _add_shaping(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("shaping the table").add_argument
+    for option, metavar, text in (
+        ("--where", "RULE", 'use only rows that meet a rule, such as "[Age (y)] >= 18"'),
+        ("--compute", "NAME=FORMULA", 'add a column, such as "bmi = weight / height^2"'),
+    ):
+        add(option, action="append", default=[], metavar=metavar, help=f"{text}; repeatable")
+    add("--join", type=Path, metavar="FILE", help="add this file's columns, matched on an identifier")
+    add("--join-sheet", metavar="NAME", help="the sheet to join; without --join, one of DATA itself")
+    add("--join-on", metavar="COL[=COL]", help="the identifier, and its name in the joined table if that differs")
+    add("--like", type=Path, metavar="PROJECT", help="take the whole setup from a project; other options add to it")
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:

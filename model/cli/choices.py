@@ -3,38 +3,55 @@
 import math
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from model.data.edits import edited_column
+from model.data.edits import edited_column, unedited_column
 from model.data.table import Table
 from model.errors import InputError
 from model.learn.catalogue import entry, with_tuned
-from model.recipe import BASELINE, ColumnEdit, ModelName, ModelSpec, Reading, Recipe, Threshold, Validation
+from model.recipe import BASELINE, ColumnEdit, Formula, ModelName, ModelSpec, Reading, Recipe, Threshold
 from model.words import listed, quoted
 
-
-def reading_of(options: Namespace) -> Reading:
-    chosen = {field: getattr(options, field) for field in Reading.__struct_fields__}
-    return Reading(**chosen).but(missing=tuple(options.missing))
+_UNSET = Reading()
 
 
-def table_recipe(options: Namespace, table: Table) -> Recipe:
-    """The choices that `inspect` and `run` share."""
-    target = table.find(options.target) if options.target is not None else None
-    recipe = Recipe(reading_of(options)).but(
-        target=target,
-        positive=options.positive,
-        copies_together=not options.split_copies,
-        same_subjects=options.same_subjects,
+def reading_of(options: Namespace, base: Reading = _UNSET) -> Reading:
+    chosen = {field: value for field in Reading.__struct_fields__ if (value := getattr(options, field)) is not None}
+    given = {field: value for field, value in chosen.items() if value is not False}
+    return base.but(**given).but(missing=(*base.missing, *options.missing))
+
+
+def table_recipe(options: Namespace, source: Table, base: Recipe) -> Recipe:
+    """The choices that `inspect` and `run` share, on top of those in `base`."""
+    recipe = base.but(rules=(*base.shaping.rules, *options.where))
+    for text in options.compute:
+        name, _, formula = text.partition("=")
+        if not formula.strip():
+            raise InputError(f"--compute needs a name, = and a formula, not {text!r}.")
+        recipe = recipe.with_formula(
+            Formula(" ".join(name.split()).removeprefix("[").removesuffix("]"), formula.strip())
+        )
+    # Only the names are needed here, and a formula may have to wait for the repairs of its inputs.
+    computed = (replace(source.columns[0], name=formula.name) for formula in recipe.shaping.formulas)
+    table = replace(source, columns=(*source.columns, *computed))
+    if options.target is not None:
+        recipe = recipe.with_target(table.find(options.target))
+    target = recipe.target
+    recipe = recipe.but(
+        positive=recipe.viewing.positive if options.positive is None else options.positive,
+        copies_together=recipe.shaping.copies_together and not options.split_copies,
+        same_subjects=recipe.shaping.same_subjects or options.same_subjects,
     )
     if both := set(options.trust) & set(options.distrust):
         raise InputError(f"{min(both)} is given to both --trust and --distrust. Give it to one of them.")
     recipe = recipe.but(**dict.fromkeys(options.trust, "trusting"), **dict.fromkeys(options.distrust, "cautious"))
     roles: dict[Any, list[str]] = {"feature": options.use, "ignored": options.ignore}
     roles |= {role: [name] for role, name in (("group", options.group), ("time", options.time)) if name}
+    given: dict[str, str] = {}
     for role, wanted in roles.items():
         for name in map(table.find, wanted):
-            if name == target or recipe.column(name).role not in (None, role):
+            if name == target or given.setdefault(name, role) != role:
                 raise InputError(f"{quoted(name)} is given two roles. A column can have only one.")
             recipe = recipe.with_role([name], role)
     for name, kind in _by_column(options.kind, table, "--kind", ("number", "category", "date", "text")):
@@ -45,13 +62,13 @@ def table_recipe(options: Namespace, table: Table) -> Recipe:
         recipe = recipe.with_columns([name], missing=(*recipe.column(name).missing, value))
     for name, cuts in _by_column(options.cut, table, "--cut"):
         recipe = recipe.with_columns([name], cuts=_numbers(cuts))
-    return _with_class_edits(recipe, options, table) if options.rename or options.leave_out else recipe
+    return _with_class_edits(recipe, options, source) if options.rename or options.leave_out else recipe
 
 
 def _with_class_edits(recipe: Recipe, options: Namespace, table: Table) -> Recipe:
     if recipe.target is None:
         raise InputError("--rename and --leave-out need --target.")
-    column, edit = table[recipe.target], recipe.column(recipe.target)
+    column, edit = unedited_column(table, recipe, recipe.target), recipe.column(recipe.target)
 
     def check(names: Sequence[str], edit: ColumnEdit) -> None:
         levels = edited_column(column, edit, table.style, as_classes=True).levels
@@ -62,32 +79,40 @@ def _with_class_edits(recipe: Recipe, options: Namespace, table: Table) -> Recip
                     f"Its classes are {listed(map(quoted, levels), 12)}."
                 )
 
-    renames = tuple(_pair(text, "--rename") for text in options.rename)
-    check([old for old, _ in renames], edit)
+    given = dict(_pair(text, "--rename") for text in options.rename)
+    check(list(given), edit.but(renames=()))
+    renames = tuple((dict(edit.renames) | given).items())
     check(options.leave_out, edit.but(renames=renames))
-    return recipe.with_columns([column.name], renames=renames).but(left_out_classes=tuple(options.leave_out))
+    left_out = (*recipe.shaping.left_out_classes, *options.leave_out)
+    return recipe.with_columns([column.name], renames=renames).but(left_out_classes=left_out)
 
 
-def run_recipe(options: Namespace, table: Table) -> Recipe:
-    validation = Validation(repeats=options.repeats, seed=options.seed)
+def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
+    def given(**choices: Any) -> dict[str, Any]:
+        return {field: value for field, value in choices.items() if value is not None}
+
+    validation = base.fitting.validation.but(**given(repeats=options.repeats, seed=options.seed))
     if options.holdout is not None:
         validation = validation.but(scheme="holdout", holdout=options.holdout)
+    elif options.folds == "loo":
+        validation = validation.but(scheme="loo")
     elif options.folds is not None:
-        validation = validation.but(scheme="loo") if options.folds == "loo" else validation.but(folds=options.folds)
-    if options.repeats != 1 and (validation.scheme != "folds" or options.test):
+        validation = validation.but(scheme="folds", folds=options.folds)
+    if options.repeats not in (None, 1) and (validation.scheme != "folds" or options.test):
         raise InputError("--repeats deals folds anew, so it cannot go with --holdout, --test or --folds loo.")
     if options.time and options.test:
         raise InputError("--time and --test are two ways to choose the test rows. Give one of them.")
     goals: dict[Any, float | None] = {"fixed": options.threshold, "recall": options.recall}
     goals |= {"precision": options.precision, "cost": options.cost}
-    recipe = table_recipe(options, table).but(
+    threshold = next((Threshold(rule, value) for rule, value in goals.items() if value is not None), None)
+    recipe = table_recipe(options, table, base).but(
         validation=validation,
-        class_weights=options.weights,
-        best_columns=options.best_columns,
-        trials=options.trials,
-        metric=options.metric,
-        threshold=next((Threshold(rule, value) for rule, value in goals.items() if value is not None), None),
+        class_weights=options.weights or base.fitting.class_weights,
+        **given(best_columns=options.best_columns, trials=options.trials, metric=options.metric, threshold=threshold),
     )
+    if recipe.target is None:
+        lost = f" The one that {options.like.name} predicts is not in this table." if options.like else ""
+        raise InputError(f"Name the column to predict with --target.{lost}")
     if options.classifiers is not None:
         recipe = recipe.but(classifiers=())
         for key in filter(None, map(str.strip, options.classifiers.split(","))):

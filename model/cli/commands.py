@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from model.cli.choices import reading_of, run_recipe, table_recipe
+from model.cli.opening import opened, setup_origins
 from model.data.cells import Origin
 from model.data.check.finding import Finding
 from model.data.read import read_table
@@ -34,11 +35,14 @@ MOST_LINES = 60
 
 def inspect(options: Namespace, pool: Pool) -> int:
     watch = _terminal_watch()
-    table = read_table(options.data, reading_of(options), watch)
-    session = _settled(Session(Project(Source(table), table_recipe(options, table))), pool, watch)
+    table, base = opened(options, watch)
+    session = _settled(Session(Project(Source(table), table_recipe(options, table, base))), pool, watch)
     draft = session.draft
     assert draft is not None
-    if draft.review.problem and (options.target is not None or isinstance(draft.review.problem, AmbiguousError)):
+    is_unchecked = draft.table is table
+    if draft.review.problem and (
+        draft.recipe.target or is_unchecked or isinstance(draft.review.problem, AmbiguousError)
+    ):
         raise draft.review.problem
     if options.out:
         write_files(csv_files(reports.inspection_reports(draft), options.out, _decimal(options)), session.origins)
@@ -52,8 +56,9 @@ def inspect(options: Namespace, pool: Pool) -> int:
 
 def run(options: Namespace, pool: Pool) -> int:
     watch, folder, decimal = _terminal_watch(), options.out, _decimal(options)
-    table = read_table(options.data, reading_of(options), watch)
-    session = Session(Project(Source(table), run_recipe(options, table)))
+    table, base = opened(options, watch)
+    session = Session(Project(Source(table), run_recipe(options, table, base)))
+    session.protect(*setup_origins(options))
     if options.test:
         reader, reading = session.test_file_reader(options.test)
         session.use_test_file(reader(reading, watch))

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.recipe import Frozen, Kind, Role
+from model.recipe import Frozen, Kind, Reading, Role
 
 Texts: TypeAlias = pa.Array | pa.ChunkedArray
 CellArray: TypeAlias = pa.Array | pa.ChunkedArray  # Text, or typed values as `stored` describes them.
@@ -30,6 +30,22 @@ class Origin(Frozen, frozen=True):
     notes: tuple[str, ...] = ()  # Lines that were set aside, as sentences.
     kinds: dict[str, Kind] = {}  # noqa: RUF012 - what the file itself declares
     roles: dict[str, Role] = {}  # noqa: RUF012
+    modified: float | None = None  # The file's time when it was read.
+    joins: tuple["Join", ...] = ()
+    misfits: tuple[str, ...] = ()  # Where an earlier table's setup did not fit this one, as sentences.
+
+    @property
+    def with_joined(self) -> list["Origin"]:
+        return [self, *(join.origin for join in self.joins)]
+
+
+class Join(Frozen, frozen=True):
+    """Another table whose columns were added, with all that it takes to add them again."""
+
+    origin: Origin
+    reading: Reading
+    key: str
+    other_key: str
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ class Column:
     spellings: dict[str, str] = field(default_factory=dict)  # Labels that were merged into or renamed as another.
     strays: dict[str, str] = field(default_factory=dict)  # Those of them that Tenfold merged by itself.
     doubt: str = ""  # Why the dates in it could not be read without guessing.
+    uncut: np.ndarray | None = None  # The numbers of a column that was cut into ranges, for rules and formulas.
     edited: dict[object, "Column"] = field(default_factory=dict, init=False, repr=False)  # The latest edit, kept.
 
     def __len__(self) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from model.data import labels
 from model.data.cells import as_texts
 from model.data.column import Column, Style
+from model.data.formulas.columns import check_formulas, computed_column
 from model.data.kinds import read_column
 from model.data.table import Table
 from model.recipe import ColumnEdit, Recipe
@@ -15,13 +16,26 @@ from model.words import number_label
 
 
 def edited_table(table: Table, recipe: Recipe) -> Table:
-    columns = (
-        edited_column(column, recipe.column(column.name), table.style, column.name == recipe.target)
-        if column.name in recipe.shaping.columns or column.name == recipe.target
-        else column
-        for column in table.columns
-    )
-    return replace(table, columns=tuple(columns))
+    """With the computed columns after the file's own."""
+
+    def edited(column: Column) -> Column:
+        if column.name not in recipe.shaping.columns and column.name != recipe.target:
+            return column
+        return edited_column(column, recipe.column(column.name), table.style, column.name == recipe.target)
+
+    check_formulas(recipe, table.by_name)
+    columns = {column.name: edited(column) for column in table.columns}
+    for formula in recipe.shaping.formulas:
+        columns[formula.name] = edited(computed_column(formula, columns))
+    return replace(table, columns=tuple(columns.values()))
+
+
+def unedited_column(table: Table, recipe: Recipe, name: str) -> Column:
+    """As it was read or computed. `table` is the one that was read."""
+    if name in table:
+        return table[name]
+    others = {own: edit for own, edit in recipe.shaping.columns.items() if own != name}
+    return edited_table(table, recipe.but(columns=others, target=None))[name]
 
 
 def edited_column(column: Column, edit: ColumnEdit, style: Style, as_classes: bool = False) -> Column:
@@ -89,7 +103,7 @@ def even_cuts(column: Column, classes: int) -> tuple[float, ...]:
 
 def _cut(column: Column, cuts: list[float]) -> Column:
     codes = np.where(column.is_missing, -1, np.searchsorted(cuts, column.values, "right")).astype(np.int32)
-    return replace(column, kind="category", values=codes, labels=as_texts(range_names(cuts)))
+    return replace(column, kind="category", values=codes, labels=as_texts(range_names(cuts)), uncut=column.values)
 
 
 def _renamed(column: Column, renames: dict[str, str]) -> Column:

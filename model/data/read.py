@@ -114,7 +114,8 @@ def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Wa
     held = [load()]
     if not held[0]:
         raise InputError(f"{origin.name} is empty.")
-    origin = origin.but(fingerprint=fingerprint(io.BytesIO(held[0])) if origin.path else "")
+    if origin.path:
+        origin = origin.but(fingerprint=fingerprint(io.BytesIO(held[0])), modified=Path(origin.path).stat().st_mtime)
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, held[0]):
             raise InputError(f"{origin.name} is {what}, not a table. Save the table as CSV or XLSX, and open that.")

@@ -11,6 +11,7 @@ from model.data.dataset import Dataset
 from model.data.encode import feature_values, refuse_doubts
 from model.data.matching import match_columns
 from model.data.overlap import Overlap, Rows, find_overlap
+from model.data.shaping.second import rules_met, with_computed
 from model.data.table import Table
 from model.errors import InputError, SameSubjectsError
 from model.recipe import Recipe
@@ -22,6 +23,7 @@ def with_test_rows(
 ) -> Dataset:
     """The test rows come last, without those that the table shares. What is odd about them is added to `findings`."""
     target, features = review.named("target")[0], dataset.columns
+    test = with_computed(table, test, recipe, [*features, target])
     matching = match_columns(table, test, recipe, [*features, target], ())
     refuse_doubts(matching.columns.values())
     findings += [found for found in matching.findings if (found.kind, found.column) != ("unseen_category", target)]
@@ -38,7 +40,7 @@ def with_test_rows(
             f"should have {listed(map(quoted, dataset.class_names))}."
         )
     classes = labels.places_among((*dataset.class_names, *new))
-    rows = np.flatnonzero(classes >= 0)
+    rows = np.flatnonzero((classes >= 0) & _meeting_rules(table, test, recipe, findings))
     values = feature_values([matching.columns[name] for name in features], rows)
     known = Rows(table, dataset.rows, dataset.values, dataset.classes)
     overlap = find_overlap(known, Rows(test, rows, values, classes[rows]), recipe, review)
@@ -59,6 +61,21 @@ def with_test_rows(
     classes = np.concatenate([dataset.classes, labels.places_among(names)[rows]]).astype(np.int32)
     values = np.concatenate([dataset.values, values])
     return Dataset(dataset.features, values, classes, names, np.concatenate([dataset.rows, rows]), groups)
+
+
+def _meeting_rules(table: Table, test: Table, recipe: Recipe, findings: list[Finding]) -> np.ndarray:
+    kept, file = np.ones(len(test), bool), test.origin.name
+    for rule, met in rules_met(table, test, recipe).items():
+        if met is None:
+            message = f"{file} lacks a column of the rule {rule}, so that rule leaves out none of its rows."
+            findings.append(Finding("rule", "warning", "", "kept", message))
+        elif not (kept & met).any():
+            raise InputError(f"No row of {file} is left after the rule {rule}.")
+        elif count := int((kept & ~met).sum()):
+            message = f"The rule {rule} leaves out {counted(count, 'row')} of {file}."
+            findings.append(Finding("rule", "note", "", "not scored", message, rows=count))
+            kept &= met
+    return kept
 
 
 def _refuse_whole_overlap(overlap: Overlap, table: Table, test: Table, recipe: Recipe, review: Review) -> None:
@@ -101,5 +118,6 @@ def _about_overlap(overlap: Overlap, test: Table, recipe: Recipe, review: Review
 
 def stored_test_values(dataset: Dataset, table: Table, test: Table, recipe: Recipe, rows: np.ndarray) -> np.ndarray:
     """The feature values of the test rows that a stored run names."""
+    test = with_computed(table, test, recipe, dataset.columns)
     matching = match_columns(table, test, recipe, dataset.columns, ())
     return feature_values([matching.columns[name] for name in dataset.columns], rows)

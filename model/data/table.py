@@ -48,18 +48,18 @@ class Table:
         return len(self.columns[0])
 
     def __getitem__(self, name: str) -> Column:
-        return self._by_name[name]
+        return self.by_name[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._by_name
+        return name in self.by_name
 
     @cached_property
-    def _by_name(self) -> dict[str, Column]:
+    def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
     @property
     def names(self) -> list[str]:
-        return list(self._by_name)
+        return list(self.by_name)
 
     def find(self, wanted: str) -> str:
         """The name of a column that is given by name, or by its position from 1."""

@@ -89,7 +89,7 @@ class Target:
         )
 
 
-def read_target(column: Column, recipe: Recipe, usable: np.ndarray | None = None) -> Target:
+def read_target(column: Column, recipe: Recipe, usable: np.ndarray) -> Target:
     name = quoted(column.name)
     if not column.has_levels:
         raise MeasurementError(
@@ -99,8 +99,7 @@ def read_target(column: Column, recipe: Recipe, usable: np.ndarray | None = None
         )
     left_out = [index for index, level in enumerate(column.levels) if level in recipe.shaping.left_out_classes]
     takes_part = ~column.is_missing & ~np.isin(column.values, left_out)
-    takes_part[list(recipe.shaping.left_out_rows)] = False
-    rows = np.flatnonzero(takes_part if usable is None else takes_part & usable)
+    rows = np.flatnonzero(takes_part & usable)
     present = np.flatnonzero(np.bincount(column.values[rows], minlength=len(column.levels)))
     names = tuple(column.levels[index] for index in present)
     if len(names) < 2:

@@ -12,6 +12,7 @@ from model.data.cells import unique_names
 from model.data.encode import feature_values, refuse_doubts
 from model.data.matching import Matching, match_columns
 from model.data.overlap import Overlap, Rows, find_overlap
+from model.data.shaping.second import rules_met, with_computed
 from model.data.table import Table
 from model.decision import DecisionRule
 from model.errors import InputError
@@ -55,6 +56,7 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
         raise InputError(
             f"There are no results for {name!r}. The compared classifiers are {listed(card.predictions, 20)}."
         )
+    table = with_computed(study.draft.table, table, study.recipe, dataset.columns)
     matching = match_columns(study.draft.table, table, study.recipe, dataset.columns, [study.target.name])
     features = [matching.columns[column] for column in dataset.columns]
     refuse_doubts(features)
@@ -63,7 +65,8 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
     (probabilities,) = gather(study.data, [call], pool, watch, f"Fitting {title(name)} to all rows")
     rule = card.predictions[name].rule
     predicted = rule.decide(probabilities)
-    warnings = _warnings(card, matching, values)
+    outside = {rule: ~met for rule, met in rules_met(study.draft.table, table, study.recipe).items() if met is not None}
+    warnings = _warnings(card, matching, values, outside)
     remarks = [*table.origin.notes, *(finding.message for finding in matching.findings)]
     if len(table) == 1 and warnings[0]:
         remarks.insert(0, f"Treat this answer with care: {warnings[0]}.")
@@ -71,6 +74,8 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
         remarks.append(f'The column "warning" marks {counted(marked, "row")} unlike the training rows.')
     target = matching.columns.get(study.target.name)
     actual = np.full(len(table), -1) if target is None else target.places_among(dataset.class_names)
+    for rows in outside.values():
+        actual[rows] = -1
     overlap = _overlap(card, Rows(table, np.arange(len(table)), values, actual))
     scores, sentence = _scored(actual, overlap, rule, probabilities)
     shared = _about_overlap(card, overlap, actual >= 0)
@@ -125,7 +130,7 @@ def _about_overlap(card: Scorecard, overlap: Overlap, has_class: np.ndarray) -> 
     return remark
 
 
-def _warnings(card: Scorecard, matching: Matching, values: np.ndarray) -> np.ndarray:
+def _warnings(card: Scorecard, matching: Matching, values: np.ndarray, outside: dict[str, np.ndarray]) -> np.ndarray:
     study, warnings = card.study, np.full(len(values), "", object)
     known = study.data.train_rows(ALL_ROWS)
 
@@ -140,6 +145,8 @@ def _warnings(card: Scorecard, matching: Matching, values: np.ndarray) -> np.nda
             low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
             far = np.abs(values[:, index] - (low + high) / 2) > (0.5 + FAR_OUTSIDE) * (high - low)
             mark(far, f"{feature.name} is far outside the known range")
+    for rule, rows in outside.items():
+        mark(rows, f"outside the rule {rule}, so not scored")
     mark(2 * np.isnan(values).sum(1) > values.shape[1], "most values are missing")
     return warnings
 

@@ -35,7 +35,7 @@ class Source:
 
     @property
     def origins(self) -> list[Origin]:
-        return [table.origin for table in (self.table, self.test) if table]
+        return [origin for table in (self.table, self.test) if table for origin in table.origin.with_joined]
 
 
 @dataclass(frozen=True, eq=False)

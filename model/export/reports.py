@@ -197,8 +197,10 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
     if recipe.shaping.left_out_classes or recipe.shaping.left_out_rows:
         values |= {
             "left_out_classes": "; ".join(recipe.shaping.left_out_classes),
-            "left_out_rows": len(recipe.shaping.left_out_rows),
+            "left_out_rows": sum(len(left_out.keys) for left_out in recipe.shaping.left_out_rows),
         }
+    values |= {f"rule.{number}": rule for number, rule in enumerate(recipe.shaping.rules, 1)}
+    values |= {f"formula.{formula.name}": formula.text for formula in recipe.shaping.formulas}
     values |= {f"answer.{kind}": answer for kind in ROW_DOUBTS if (answer := getattr(recipe.shaping, kind))}
     values |= card.result.versions if card else installed_versions()
     return pd.DataFrame({"name": list(values), "value": list(map(str, values.values()))})

@@ -6,11 +6,12 @@ from typing import Any, Self
 from model.recipe.fitting import BASELINE, STANDARD, Fitting, ModelName, ModelSpec, Settings, Validation, Value
 from model.recipe.frozen import Frozen
 from model.recipe.reading import Reading
-from model.recipe.shaping import ColumnEdit, Fill, Kind, Role, Shaping, Stance
+from model.recipe.shaping import ColumnEdit, Fill, Formula, Kind, LeftOut, Role, Shaping, Stance
 from model.recipe.viewing import Threshold, Viewing
 
 __all__ = ["BASELINE", "STANDARD", "ColumnEdit", "Fill", "Fitting", "Frozen", "Kind", "ModelName", "ModelSpec"]
 __all__ += ["Reading", "Recipe", "Role", "Settings", "Shaping", "Stance", "Threshold", "Validation", "Value", "Viewing"]
+__all__ += ["Formula", "LeftOut"]
 
 _UNEDITED = ColumnEdit()
 
@@ -61,6 +62,22 @@ class Recipe(Frozen, frozen=True):
         if name == self.target:
             return self
         return self.but(target=name, positive=None, threshold=None, left_out_classes=())
+
+    def with_formula(self, formula: Formula) -> Self:
+        """Replaces the one of the same name, or else adds it."""
+        return self.but(
+            formulas=tuple(({own.name: own for own in self.shaping.formulas} | {formula.name: formula}).values())
+        )
+
+    def without_formula(self, name: str) -> Self:
+        return self.but(
+            formulas=tuple(own for own in self.shaping.formulas if own.name != name),
+            columns={own: edit for own, edit in self.shaping.columns.items() if own != name},
+            target=None if self.target == name else self.target,
+        )
+
+    def without_rule(self, rule: str) -> Self:
+        return self.but(rules=tuple(own for own in self.shaping.rules if own != rule))
 
     def with_spec(self, spec: ModelSpec) -> Self:
         """Replaces the classifier of the same name."""

@@ -21,10 +21,28 @@ class ColumnEdit(Frozen, frozen=True, omit_defaults=True):
     fill: Fill = "median"
 
 
+class Formula(Frozen, frozen=True):
+    name: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.name} = {self.text}"
+
+
+class LeftOut(Frozen, frozen=True):
+    """Rows that were left out by hand, known by their cells, so that a new version of the file keeps them out."""
+
+    columns: tuple[str, ...]
+    keys: tuple[str, ...]  # For each row, its cells in those columns.
+    copies: tuple[int, ...] = ()  # For each row, which of those with its key it is, from 0. Without these, all are.
+
+
 class Shaping(Frozen, frozen=True):
     target: str | None = None
     columns: dict[str, ColumnEdit] = {}  # noqa: RUF012 - msgspec copies the default
-    left_out_rows: tuple[int, ...] = ()  # From 0.
+    formulas: tuple[Formula, ...] = ()
+    rules: tuple[str, ...] = ()  # A row takes part if it meets all.
+    left_out_rows: tuple[LeftOut, ...] = ()
     left_out_classes: tuple[str, ...] = ()
     copies_together: bool = True
     # Answers to the audit's doubts about rows. Those about columns are their roles.

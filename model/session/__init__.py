@@ -109,9 +109,10 @@ class Session:
         self.compare()
 
     def use_table(self, table: Table, reading: Reading) -> None:
-        """Replaces the table by another reading of its file."""
+        """Replaces the table by another reading or version of its file, and keeps as much of the setup as fits."""
         test = reread_beside(self.source.test, table, reading) if self.source.test else None
-        self.edit(edits.for_reread_table(self.recipe, self.source.table, table, reading), Source(table, test))
+        recipe, table = edits.for_reread_table(self.recipe, self.source.table, table, reading)
+        self.edit(recipe, Source(table, test))
 
     def test_file_reader(self, path: Path) -> tuple[Reader, Reading]:
         """How to read a test file, and the options to start from: those of the table."""

@@ -1,21 +1,21 @@
 """Changes of a recipe that touch several choices at once, so that none is left pointing at nothing."""
 
+from model.data.shaping.renewal import carried_over
 from model.data.table import Table
 from model.data.target import Target, guess_target
-from model.recipe import Reading, Recipe
+from model.recipe import Reading, Recipe, Shaping
 
 
 def first_recipe(table: Table, reading: Reading) -> Recipe:
     return Recipe(reading).but(target=guess_target(table))
 
 
-def for_reread_table(recipe: Recipe, before: Table, table: Table, reading: Reading) -> Recipe:
-    if table.names != before.names or len(table) != len(before) or table.origin.sheet != before.origin.sheet:
-        kept = {name: edit for name, edit in recipe.shaping.columns.items() if name in table}
-        recipe = recipe.but(columns=kept, left_out_rows=())
-    if recipe.target not in table:
-        recipe = recipe.with_target(guess_target(table))
-    return recipe.but(reading=reading)
+def for_reread_table(recipe: Recipe, before: Table, table: Table, reading: Reading) -> tuple[Recipe, Table]:
+    if table.origin.sheet != before.origin.sheet and not table.by_name.keys() & before.by_name.keys():
+        # Nothing that was chosen for another sheet is missed here.
+        recipe = recipe.but(shaping=Shaping(), positive=None, threshold=None)
+    recipe, table = carried_over(recipe, before, table)
+    return recipe.with_target(recipe.target or guess_target(table)).but(reading=reading), table
 
 
 def with_level_names(recipe: Recipe, column: str, names: dict[str, str], target: Target | None) -> Recipe:

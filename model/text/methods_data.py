@@ -3,16 +3,20 @@
 import numpy as np
 
 from model.data.check.finding import Action, Finding
+from model.data.row_choice import left_out_by_hand, meets
 from model.experiment.study import Study
 from model.recipe import ColumnEdit
 from model.words import counted, listed, number_label, quoted, sentence
 
 PREDICTED = "We predicted {target} ({classes}) from {columns} in {rows} of {file}."
 CLASS_SIZE = "{name}: {count:,}"
+JOINED = "We added the columns of {file}, matching rows on {key}."
+COMPUTED = "We computed {column} as {formula}."
 
 EXCLUDED_ROWS = "We excluded {rows}: {reasons}."
 NO_CLASS = "{count:,} without a class"
 LEFT_OUT_CLASS = "{count:,} of {classes}, which we left out"
+NOT_MET = "{count:,} that did not meet the rule {rule}"
 BY_HAND = "{count:,} by hand"
 NO_TIME = "{count:,} without a time"
 SYNTHETIC = "{count:,} that the data check took to be synthetic"
@@ -45,6 +49,7 @@ MOST_UNUSED_NAMES = 30
 def sentences(study: Study) -> list[str]:
     return [
         _predicted(study),
+        *_joined_and_computed(study),
         _excluded_rows(study),
         _excluded_test_rows(study),
         _scored_overlap(study),
@@ -66,13 +71,26 @@ def _predicted(study: Study) -> str:
     )
 
 
+def _joined_and_computed(study: Study) -> list[str]:
+    joins, formulas = study.draft.table.origin.joins, study.recipe.shaping.formulas
+    return [
+        *(sentence(JOINED, file=join.origin.name, key=quoted(join.key)) for join in joins),
+        *(sentence(COMPUTED, column=quoted(formula.name), formula=formula.text) for formula in formulas),
+    ]
+
+
+def _literal(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 def _excluded_rows(study: Study) -> str:
     table, shaping, target = study.draft.table, study.recipe.shaping, study.draft.table[study.target.name]
     is_synthetic = any((found.kind, found.action) == ("copied_rows", "left out") for found in study.findings)
     causes = [
+        *((NOT_MET.replace("{rule}", _literal(rule)), ~meets(rule, table.by_name)) for rule in shaping.rules),
         (NO_CLASS, target.is_missing),
         (LEFT_OUT_CLASS, target.places_among(shaping.left_out_classes) >= 0),
-        (BY_HAND, np.isin(np.arange(len(table)), shaping.left_out_rows)),
+        (BY_HAND, left_out_by_hand(table, shaping)),
         *((NO_TIME, table[name].is_missing) for name in study.draft.review.named("time")),
         (SYNTHETIC if is_synthetic else BY_CHECK, np.ones(len(table), bool)),
     ]
@@ -90,7 +108,9 @@ def _excluded_test_rows(study: Study) -> str:
         return ""
     total, scored, shared = len(study.tested_table), len(study.folds.test(0)), _overlap(study, "left out")
     reasons = [_shared_rows(found) for found in shared]
-    if count := total - scored - sum(found.rows for found in shared):
+    failing = sum(found.rows for found in study.findings if (found.kind, found.action) == ("rule", "not scored"))
+    reasons += [NOT_MET.format(count=failing, rule="for the table's rows")] * bool(failing)
+    if count := total - scored - failing - sum(found.rows for found in shared):
         reasons.append(NO_USED_CLASS.format(count=count))
     return sentence(TEST_ROWS, total=counted(total, "row"), scored=scored, reasons=listed(reasons)) if reasons else ""
 

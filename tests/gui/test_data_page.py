@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -5,6 +6,7 @@ from PySide6.QtGui import QContextMenuEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QTableWidget
 
+from model.data.row_choice import left_out_by_hand
 from tests.gui.user import LEFT, drag, release
 from tests.tables import mixed
 
@@ -100,7 +102,7 @@ def test_classes_merge_values_go_missing_and_rows_are_left_out(user, page):
         view.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, view.mapToGlobal(place))
     )
     user.choose("Leave out 1 row")
-    assert user.document.recipe.shaping.left_out_rows == (2,)
+    assert np.flatnonzero(left_out_by_hand(user.document.table, user.document.recipe.shaping)).tolist() == [2]
 
 
 def test_a_lasso_in_the_scatter_plot_selects_the_rows_inside(user, page):

@@ -9,7 +9,7 @@ from model.data.target import guess_target
 from model.errors import InputError, MeasurementError
 from model.recipe import ColumnEdit
 from model.watch import Watch
-from tests.tables import draft_of, mixed, study_of, table_of
+from tests.tables import at_positions, draft_of, mixed, study_of, table_of
 
 
 def classes(frame, **choices):
@@ -35,7 +35,10 @@ def test_numeric_labels_are_classes_under_their_plain_names():
 def test_classes_can_be_merged_and_left_out_and_rows_too():
     frame = pd.DataFrame({"x": np.sin(range(40)), "y": list("abcd") * 10})
     edit = ColumnEdit(renames=(("a", "ab"), ("b", "ab")))
-    assert classes(frame, columns={"y": edit}, left_out_classes=("d",), left_out_rows=(0, 2)) == {"ab": 19, "c": 9}
+    assert classes(frame, columns={"y": edit}, left_out_classes=("d",), left_out_rows=at_positions(0, 2)) == {
+        "ab": 19,
+        "c": 9,
+    }
 
 
 def test_a_value_marked_as_missing_is_missing_however_it_is_written():
@@ -132,7 +135,7 @@ def test_a_random_column_of_many_names_goes_with_nothing(other):
 def test_summaries_and_correlations_skip_rows_that_are_left_out():
     kept = mixed(60)
     others = mixed(6, seed=1).assign(n0=9_999, n2=np.nan, c0="moon", outcome=["yes", "no", "odd", "odd", "", ""])
-    whole = draft_of(pd.concat([others, kept]), left_out_rows=(0, 1), left_out_classes=("odd",))
+    whole = draft_of(pd.concat([others, kept]), left_out_rows=at_positions(0, 1), left_out_classes=("odd",))
     plain = draft_of(kept)
     pd.testing.assert_frame_equal(*(describe.column_summary(own.table, own.review) for own in (whole, plain)))
     np.testing.assert_allclose(*(describe.associations(own.table, own.review).strengths for own in (whole, plain)))

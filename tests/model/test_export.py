@@ -26,7 +26,7 @@ from model.export.project import Project, open_project, project_writer
 from model.export.workbook import workbook_writer
 from model.recipe import ColumnEdit, ModelSpec, Threshold, Validation
 from model.watch import Watch
-from tests.tables import ROOT, mixed, patients, study_of, table_of, visits
+from tests.tables import ROOT, at_positions, mixed, patients, study_of, table_of, visits
 
 HOSTILE = ["=1+1", "<b>x</b>", "<r>y</r>"]
 
@@ -128,7 +128,7 @@ def saved(results, path):
         (visits(), {"threshold": Threshold("recall", 0.8), "validation": Validation(folds=3, repeats=2), "trials": 2}),
         (
             mixed(classes=3),
-            {"test": mixed(40, 1, 3), "columns": {"n0": ColumnEdit(cuts=(50.0,))}, "left_out_rows": (3,)},
+            {"test": mixed(40, 1, 3), "columns": {"n0": ColumnEdit(cuts=(50.0,))}, "left_out_rows": at_positions(3)},
         ),
         (mixed(), {"columns": {"n1": ColumnEdit(role="time")}, "validation": Validation(folds=3)}),
     ],

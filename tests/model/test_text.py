@@ -16,7 +16,7 @@ from model.experiment.tasks import Outcome
 from model.recipe import BASELINE, ColumnEdit, ModelSpec, Threshold, Validation
 from model.text.methods import methods, scheme_name
 from model.text.verdict import verdict
-from tests.tables import draft_of, fitted_here, mixed, patients, study_of, visits
+from tests.tables import at_positions, draft_of, fitted_here, mixed, patients, study_of, visits
 
 TWO = ("logistic", "tree")
 SIX = ("logistic", "lda", "tree", "naive_bayes", "knn", "forest")
@@ -43,7 +43,10 @@ def test_the_methods_count_the_rows_classes_and_columns_that_took_part():
     frame = with_column(patients(1_200, one_in=8), "id", np.arange(1_200))
     frame.loc[frame.index[frame["state"] == "well"][:3], "state"] = None
     study = study_of(
-        frame, ["lda"], columns={"m5": ColumnEdit(role="ignored")}, left_out_rows=(frame.state.eq("sick").argmax(),)
+        frame,
+        ["lda"],
+        columns={"m5": ColumnEdit(role="ignored")},
+        left_out_rows=at_positions(frame.state.eq("sick").argmax()),
     )
     assert methods(Scorecard(fitted_here(study))).startswith(
         'We predicted "state" (sick: 149 and well: 1,047) from 5 columns in 1,196 rows of Pasted table. '
@@ -55,7 +58,7 @@ def test_the_methods_count_the_rows_classes_and_columns_that_took_part():
 def test_the_methods_count_each_excluded_row_under_one_reason():
     frame = with_days(patients())
     frame.loc[:1, "state"], frame.loc[2:6, "state"], frame.loc[6:12, "day"] = None, "unsure", None
-    text = methods_of(frame, columns=BY_DAY, left_out_classes=("unsure",), left_out_rows=(0, 7))
+    text = methods_of(frame, columns=BY_DAY, left_out_classes=("unsure",), left_out_rows=at_positions(0, 7))
     assert (
         'We excluded 13 rows: 2 without a class; 5 of "unsure", which we left out; 1 by hand; 5 without a time.' in text
     )

@@ -9,11 +9,15 @@ from gui.document import Document, Selection, Topic
 from gui.pages.data.header import ColumnHeader
 from gui.pages.data.repairs import fill_column_menu
 from gui.widgets.controls import STRETCH, column, label, link, named, row
+from gui.widgets.formula_dialogs import ask_formula, ask_rule
 from gui.widgets.panel import Panel
 from gui.widgets.rows import RowsModel
 from gui.widgets.tables import GridView, passing_menu
 from model.data import search
+from model.data.row_choice import left_out_by_hand
+from model.data.shaping.by_hand import describe_rows
 from model.data.table import Table
+from model.recipe import LeftOut
 from model.watch import Watch
 from model.words import counted
 
@@ -50,6 +54,7 @@ class TablePanel(Panel):
         self.count = label(style="quiet")
         self.bring_back = link("Bring back", lambda: document.change(left_out_rows=()))
         self._source: Table | None = None
+        self._left_out = np.zeros(0, bool)
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(self._arrange)
         self.search.textEdited.connect(lambda: self._typing.start())
@@ -66,7 +71,7 @@ class TablePanel(Panel):
     def refresh(self) -> None:
         document, model = self.document, self.view.grid
         source = document.source.table if document.source else None
-        if source is not self._source:
+        if source is not self._source or (document.table and document.table.names != model.names):
             self._source, self.header.sorted_by = source, None
             document.jobs.cancel("arrange")
             self.search.clear()
@@ -75,7 +80,9 @@ class TablePanel(Panel):
         elif model.table is not document.table and self.header.sorted_by:
             self._arrange()
         model.table = document.table
+        self._left_out = np.zeros(0, bool)
         if source is not None:
+            self._left_out = left_out_by_hand(source, document.recipe.shaping)
             target = document.draft.review.target if document.draft else None
             model.dimmed_rows, model.marked_rows = np.full(len(source), target is not None), np.zeros(len(source), bool)
             if document.draft:
@@ -88,7 +95,7 @@ class TablePanel(Panel):
         self._show_count()
 
     def _show_count(self) -> None:
-        shown, left_out = len(self.view.grid.order), len(self.document.recipe.shaping.left_out_rows)
+        shown, left_out = len(self.view.grid.order), int(self._left_out.sum())
         parts = [f"{counted(shown, 'row')} found"] * bool(self.search.text().strip())
         self.count.setText(" · ".join(parts + [f"{counted(left_out, 'row')} left out"] * bool(left_out)))
         self.bring_back.setVisible(bool(left_out))
@@ -113,9 +120,17 @@ class TablePanel(Panel):
         self.document.jobs.start("arrange", order, show)
 
     def leave_out(self, rows: np.ndarray) -> None:
-        self.document.change(
-            left_out_rows=tuple(np.union1d(self.document.recipe.shaping.left_out_rows, rows).astype(int).tolist())
-        )
+        document = self.document
+        assert document.source is not None
+        table = document.source.table
+
+        def add(left_out: LeftOut) -> None:
+            if document.source is not None and document.source.table is table:
+                document.change(left_out_rows=(*document.recipe.shaping.left_out_rows, left_out))
+
+        new = np.setdiff1d(rows, np.flatnonzero(self._left_out))
+        if len(new):
+            document.jobs.start("leave out", lambda watch: describe_rows(table, new), add)
 
     def _open_menu(self, position: int) -> None:
         if position >= 0:
@@ -132,4 +147,9 @@ class TablePanel(Panel):
         if self.header.sorted_by:
             menu.addAction("Back to the file's order", lambda: self.sort(None))
         menu.addSeparator()
+        if len(positions) == 1:
+            name, document = self.view.grid.names[positions[0]], self.document
+            menu.addAction("Use only rows where it…", lambda: ask_rule(self, document, name))
+            menu.addAction("Compute a column from it…", lambda: ask_formula(self, document, name))
+            menu.addSeparator()
         fill_column_menu(menu, self, self.document, [self.view.grid.names[position] for position in positions])

@@ -11,7 +11,7 @@ from gui.document import Document
 from gui.widgets.controls import STRETCH, Number, column, label, named, row
 from gui.widgets.form_dialog import FormDialog
 from gui.widgets.reading import split_values
-from model.data.edits import edited_column, even_cuts
+from model.data.edits import edited_column, even_cuts, unedited_column
 from model.errors import InputError
 from model.recipe import ColumnEdit, Fill, Kind, Role
 from model.session.edits import with_level_names
@@ -60,7 +60,7 @@ def fill_column_menu(menu: QMenu, parent: QWidget, document: Document, names: li
         fills = {document.recipe.column(name).fill for name in names}
         choices(menu.addMenu("Fill missing values with"), FILLS, fills, lambda fill: change(fill=fill))
     menu.addAction("Mark values as missing…", lambda: ask_missing(parent, document, names))
-    if single and draft.source.table[first.name].kind == "number":
+    if single and (first.kind == "number" or first.uncut is not None):
         menu.addAction("Cut into classes…", lambda: ask_cuts(parent, document, first.name))
     if single and first.kind == "category" and first.distinct <= MOST_RENAMED:
         menu.addAction("Rename, merge or leave out…", lambda: ask_classes(parent, document, first.name))
@@ -84,7 +84,8 @@ def ask_missing(parent: QWidget, document: Document, names: list[str]) -> None:
 def ask_cuts(parent: QWidget, document: Document, name: str) -> None:
     assert document.source is not None
     table, edit = document.source.table, document.recipe.column(name)
-    numbers = edited_column(table[name], ColumnEdit(kind="number", missing=edit.missing), table.style)
+    unedited = unedited_column(table, document.recipe, name)
+    numbers = edited_column(unedited, ColumnEdit(kind="number", missing=edit.missing), table.style)
     if not numbers.distinct:
         document.failed.emit(InputError(f"{quoted(name)} holds no numbers to cut."))
         return
@@ -120,7 +121,9 @@ def ask_classes(parent: QWidget, document: Document, name: str) -> None:
     assert document.source is not None
     table, recipe = document.source.table, document.recipe
     renames, is_target = dict(recipe.column(name).renames), name == recipe.target
-    levels = edited_column(table[name], recipe.column(name).but(renames=(), kind="category"), table.style)
+    levels = edited_column(
+        unedited_column(table, recipe, name), recipe.column(name).but(renames=(), kind="category"), table.style
+    )
     counts = np.bincount(levels.values[~levels.is_missing], minlength=len(levels.levels))
     grid = named(QTableWidget(len(counts), 3), "Classes")
     grid.setTabKeyNavigation(False)

@@ -8,12 +8,12 @@ FindingKind = Literal[
     "identifier", "restates_target", "suspicious_column", "repeated_subjects", "copied_rows", "constant", "free_text",
     "rare_class", "imbalance", "missing_target", "missing_time", "test_overlap", "unseen_class", "validation",
     "reading", "unreadable_cells", "similar_labels", "unseen_category", "rescaled", "ambiguous_dates",
-    "rare_factor",
+    "rare_factor", "rule", "setup",
 ]  # fmt: skip
 Action = Literal[
     "kept", "ignored", "grouped", "ordered", "split by time", "left out", "adjusted", "ranked by AUC",
     "set missing", "read as limit", "needs a choice", "merged", "matched", "rescaled", "treated as rare",
-    "clustered", "in blocks",
+    "clustered", "in blocks", "not scored",
 ]  # fmt: skip
 
 
@@ -25,6 +25,8 @@ class Remedy(Frozen, frozen=True):
     def apply(self, recipe: Recipe) -> Recipe:
         if self.column is not None:
             return recipe.with_columns([self.column], **self.changes)
+        if "without_rule" in self.changes:
+            return recipe.without_rule(self.changes["without_rule"])
         if "threshold" in self.changes:
             return recipe.but(threshold=Threshold("fixed", self.changes["threshold"]))
         return recipe.but(**self.changes)

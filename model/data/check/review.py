@@ -11,7 +11,10 @@ from model.data.check.copies import find_copies, joined
 from model.data.check.doubt import Doubt
 from model.data.check.factors import about_rare_factors
 from model.data.check.finding import Finding, Remedy
+from model.data.check.shaping import about_shaping
 from model.data.column import Column
+from model.data.formulas.columns import sources_of_target
+from model.data.row_choice import taking_part
 from model.data.table import Table
 from model.data.target import Target, read_target
 from model.errors import InputError
@@ -41,12 +44,17 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
     """`table` has the recipe's edits applied."""
     watch = watch or Watch()
     findings = [Finding("reading", "note", "", "left out", note) for note in table.origin.notes]
+    findings += [Finding("setup", "warning", "", "adjusted", misfit) for misfit in table.origin.misfits]
+    findings += about_shaping(table, recipe)
     target, problem = None, None
     try:
         target = _target(table, recipe, findings)
     except InputError as error:
         problem = error
     suspicions = _suspect_all(table, recipe, target, watch)
+    for name in sources_of_target(recipe, table.by_name):
+        reason = f"gives {quoted(recipe.target or '')} away: that column is computed from it, or from the same columns"
+        suspicions[name] = roles.Suspicion("restates_target", "ignored", reason)
     chosen: dict[str, Role] = {}
     reasons = {}
     for column in table.columns:
@@ -82,7 +90,7 @@ def unchecked(table: Table, recipe: Recipe, problem: InputError) -> Review:
 def _target(table: Table, recipe: Recipe, findings: list[Finding]) -> Target:
     if recipe.target is None:
         raise InputError("Choose the column to predict.")
-    usable = None
+    usable = taking_part(table, recipe.shaping)
     for name, edit in recipe.shaping.columns.items():
         if edit.role == "time" and name != recipe.target:
             if table[name].has_levels:
@@ -90,7 +98,7 @@ def _target(table: Table, recipe: Recipe, findings: list[Finding]) -> Target:
                     f"{quoted(name)} holds neither dates nor numbers, so it cannot order the rows in time. "
                     "Choose another column."
                 )
-            usable = ~table[name].is_missing
+            usable &= ~table[name].is_missing
             findings += notes.about_missing(table[name], "missing_time")
     target = read_target(table[recipe.target], recipe, usable)
     findings += notes.about_missing(table[recipe.target], "missing_target")

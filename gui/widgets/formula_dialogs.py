@@ -1,0 +1,161 @@
+"""Building a rule or a formula by pointing, with its text to edit and a preview."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QWidget
+
+from gui.document import Document
+from gui.widgets.controls import Item, Picker, column, label, link, named, row
+from gui.widgets.form_dialog import FormDialog
+from gui.widgets.rows import RowsModel
+from gui.widgets.tables import GridView
+from model.data.edits import edited_table
+from model.data.formulas import templates
+from model.data.formulas.columns import inputs_of
+from model.data.row_choice import taking_part
+from model.data.table import Table
+from model.errors import InputError
+from model.recipe import Formula, Recipe
+from model.words import counted, shortened
+
+PREVIEW_ROWS, MOST_OFFERED_LEVELS = 50, 200
+
+
+def ask_rule(parent: QWidget, document: Document, name: str | None = None) -> None:
+    if document.source is None or (table := document.table) is None:
+        return
+    source = document.source.table
+    subject, test = Picker("Column", letters=18), Picker("Test", letters=12)
+    value, text = named(QComboBox(editable=True), "Value"), named(QLineEdit(), "Rule")
+    value.setMinimumWidth(150)
+    value.setCompleter(None)  # type: ignore[arg-type]
+    subject.offer({own: own for own in table.names}, name)
+    preview = label(style="quiet", wrap=True)
+
+    def offer_tests() -> None:
+        own = table[subject.value]
+        tests = templates.tests_for(own)
+        test.offer({key: key for key in tests}, tests[0])
+        value.clear()
+        value.addItems(
+            own.levels if own.has_levels and own.uncut is None and own.distinct <= MOST_OFFERED_LEVELS else []
+        )
+        write()
+
+    def write() -> None:
+        value.setEnabled(templates.needs_value(test.value))
+        text.setText(templates.rule(table[subject.value], test.value, value.currentText()))
+
+    def changed() -> Recipe:
+        return document.recipe.but(rules=(*document.recipe.shaping.rules, text.text().strip()))
+
+    def rows_left() -> str:
+        if not text.text().strip():
+            raise InputError("Choose or type a value.")
+        recipe = changed()
+        kept = int(taking_part(edited_table(source, recipe), recipe.shaping).sum())
+        return f"{kept:,} of {counted(len(source), 'row')} are left."
+
+    def apply() -> None:
+        rows_left()
+        document.edit(changed())
+
+    subject.picked.connect(offer_tests)
+    test.picked.connect(write)
+    value.currentTextChanged.connect(write)
+    text.textChanged.connect(lambda: preview.setText(_outcome(rows_left)))
+    offer_tests()
+    preview.setText(_outcome(rows_left))
+    fields = column(row(subject, test, value, grow=subject), row(label("Rule"), text), preview)
+    sentence = "Only rows that meet every rule take part. Pick a rule, or type one."
+    dialog = FormDialog(parent, "Use only some rows", sentence, fields, "Add the rule", apply)
+    for rule in document.recipe.shaping.rules:
+        fields.addLayout(_existing(rule, dialog, partial(document.edit, document.recipe.without_rule(rule))))
+    dialog.open()
+
+
+def ask_formula(parent: QWidget, document: Document, name: str | None = None) -> None:
+    if document.source is None or (table := document.table) is None:
+        return
+    source, recipe = document.source.table, document.recipe
+    usable = [
+        own.name for own in table.columns if own.name != recipe.target and (not own.has_levels or own.uncut is not None)
+    ]
+    first, operation, second = (
+        Picker("First column", letters=16),
+        Picker("Operation", letters=16),
+        Picker("Second column", letters=16),
+    )
+    ignored = set(document.draft.review.named("ignored") if document.draft else ())
+    usable.sort(key=ignored.__contains__)
+    first.offer({own: own for own in usable}, name)
+    second.offer({own: own for own in usable}, next((own for own in usable if own != first.value), None))
+    operation.offer({key: key for key in templates.OPERATIONS})
+    title, text = named(QLineEdit(), "Name"), named(QLineEdit(), "Formula")
+    message, preview = label(style="quiet", wrap=True), GridView("Preview", RowsModel)
+    preview.setMinimumHeight(200)
+    preview.horizontalHeader().setStretchLastSection(True)
+
+    def write() -> None:
+        second.setEnabled(templates.needs_second(operation.value))
+        if usable:
+            formula = templates.formula(operation.value, first.value, second.value)
+            if not title.isModified():
+                title.setText(formula.name)
+            text.setText(formula.text)
+
+    def changed() -> Recipe:
+        return document.recipe.with_formula(Formula(" ".join(title.text().split()), text.text().strip()))
+
+    def show() -> str:
+        assert isinstance(preview.grid, RowsModel)
+        preview.grid.present(None)
+        recipe, own = changed(), " ".join(title.text().split())
+        computed = edited_table(source, recipe)
+        shown = [*inputs_of(recipe.shaping.formulas, source.by_name)[own][:4], own]
+        part = Table(source.origin, source.style, tuple(computed[each] for each in shown))
+        preview.grid.present(part, np.arange(min(len(source), PREVIEW_ROWS)))
+        return f"{counted(len(source) - computed[own].missing_count, 'row')} of {len(source):,} get a value."
+
+    def apply() -> None:
+        show()
+        document.edit(changed())
+
+    def edit(formula: Formula) -> None:
+        title.setText(formula.name)
+        title.setModified(True)
+        text.setText(formula.text)
+
+    for picker in (first, operation, second):
+        picker.picked.connect(write)
+    write()
+    for field in (title, text):
+        field.textChanged.connect(lambda: message.setText(_outcome(show)))
+    message.setText(_outcome(show))
+    fields = column(
+        row(first, operation, second), row(label("Name"), title), row(label("Formula"), text), message, preview
+    )
+    sentence = "Pick columns and an operation, or type a formula. New rows get the same column."
+    dialog = FormDialog(parent, "Compute a column", sentence, fields, "Add the column", apply)
+    for formula in recipe.shaping.formulas:
+        remove = partial(document.edit, recipe.without_formula(formula.name))
+        fields.addLayout(_existing(str(formula), dialog, remove, link("Change", partial(edit, formula))))
+    dialog.open()
+
+
+def _outcome(attempt: Callable[[], str]) -> str:
+    try:
+        return attempt()
+    except InputError as error:
+        return str(error)
+
+
+def _existing(text: str, dialog: FormDialog, remove: Callable[[], object], *others: Item) -> QBoxLayout:
+    def remove_and_close() -> None:
+        remove()
+        dialog.reject()
+
+    shown = label(shortened(text, 200), wrap=True)
+    return row(shown, *others, link("Remove", remove_and_close), grow=shown)

@@ -1,0 +1,1 @@
+"""The language of rules and formulas, and the columns that are computed with it."""
