@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gui.widgets.controls import Picker, label, named, scrolled
 from gui.widgets.form_dialog import FormDialog
 from model.data import dates
+from model.data.column import Ticks
 from model.data.read import typed_case
 from model.data.shaping.second import file_columns
 from model.data.table import Table
@@ -16,6 +17,19 @@ from model.experiment.study import Study
 from model.words import rounded_label, shortened
 
 MOST_FIELDS = 300
+
+
+class _TickList(QListWidget):
+    def __init__(self, ticks: Ticks, text: str) -> None:
+        super().__init__()
+        self.separator = ticks.separator
+        for option in ticks.options:
+            is_ticked = f"{self.separator}{option}{self.separator}" in f"{self.separator}{text}{self.separator}"
+            QListWidgetItem(option, self).setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+
+    def text(self) -> str:
+        items = map(self.item, range(self.count()))
+        return self.separator.join(item.text() for item in items if item.checkState() == Qt.CheckState.Checked)
 
 
 def ask_case(parent: QWidget, study: Study, typed: dict[str, str], accept: Callable[[Table], object]) -> None:
@@ -32,8 +46,11 @@ def ask_case(parent: QWidget, study: Study, typed: dict[str, str], accept: Calla
     for name in names:
         # A number that was cut into classes is still typed as a number.
         column = table[name] if study.recipe.column(name).cuts else study.draft.table[name]
-        field: Picker | QLineEdit
-        if column.has_levels:
+        field: Picker | QLineEdit | _TickList
+        if column.ticks is not None:
+            field = named(_TickList(column.ticks, typed.get(name, "")), name)
+            readers[name] = field.text
+        elif column.has_levels:
             field = Picker(name)
             field.offer({"": ""} | dict(zip(column.levels, column.levels, strict=True)), typed.get(name))
             readers[name] = field.currentText

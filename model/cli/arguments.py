@@ -107,7 +107,8 @@ def _add_columns(command: argparse.ArgumentParser) -> None:
     for option, metavar, text in (
         ("--use", "COL", "use a column that the data check would not"),
         ("--ignore", "COL", "do not use a column"),
-        ("--kind", "COL=KIND", "read a column as number, category, date or text"),
+        ("--kind", "COL=KIND", "read a column as number, category, options, date or text"),
+        ("--as-written", "COL", "do not convert serial numbers, fractions or minutes to fit a column's other cells"),
         ("--cut", "COL=A,B", "cut a number into classes at these values"),
         ("--missing-in", "COL=VALUE", "take a value as missing in one column"),
         ("--fill", "COL=WAY", "fill missing numbers with the median, mean or zero"),

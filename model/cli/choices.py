@@ -54,8 +54,10 @@ def table_recipe(options: Namespace, source: Table, base: Recipe) -> Recipe:
             if name == target or given.setdefault(name, role) != role:
                 raise InputError(f"{quoted(name)} is given two roles. A column can have only one.")
             recipe = recipe.with_role([name], role)
-    for name, kind in _by_column(options.kind, table, "--kind", ("number", "category", "date", "text")):
+    for name, kind in _by_column(options.kind, table, "--kind", ("number", "category", "options", "date", "text")):
         recipe = recipe.with_columns([name], kind=kind)
+    for name in map(table.find, options.as_written):
+        recipe = recipe.with_columns([name], as_written=True)
     for name, way in _by_column(options.fill, table, "--fill", ("median", "mean", "zero")):
         recipe = recipe.with_columns([name], fill=way)
     for name, value in _by_column(options.missing_in, table, "--missing-in"):

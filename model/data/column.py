@@ -24,8 +24,19 @@ class Style(Frozen, frozen=True):
     separator: str | None = None
     missing: tuple[str, ...] = ()
     gaps_among_numbers: tuple[str, ...] = ()  # How the file writes a missing number.
+    as_written: bool = False  # For one column, by the user: no cell is converted to fit the others.
     # A stored table is understood anew from its cells, so one that 0.1.0 read must be spared all later rules.
     first_rules_only: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Ticks:
+    """The options that a column's cells list."""
+
+    separator: str
+    options: tuple[str, ...]
+    chosen: np.ndarray  # The column's levels by options.
+    written: frozenset[str]  # The keys of all that the cells list, however rarely.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +50,8 @@ class Column:
     limits: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # Rows such as `<7`.
     spellings: dict[str, str] = field(default_factory=dict)  # Labels that were merged into or renamed as another.
     strays: dict[str, str] = field(default_factory=dict)  # Those of them that Tenfold merged by itself.
+    ticks: Ticks | None = None
+    remark: str = ""  # How cells in another form than the rest were converted.
     doubt: str = ""  # Why the dates in it could not be read without guessing.
     uncut: np.ndarray | None = None  # The numbers of a column that was cut into ranges, for rules and formulas.
     edited: dict[object, "Column"] = field(default_factory=dict, init=False, repr=False)  # The latest edit, kept.

@@ -54,6 +54,9 @@ def _apply(column: Column, edit: ColumnEdit, style: Style, as_classes: bool) -> 
         kind = "number"
     elif (as_classes and not is_measurement(column, edit)) or edit.renames:
         kind = "category"
+    if edit.as_written:
+        style = style.but(as_written=True)
+        column = read_column(column.name, column.cells, style, column.kind)
     if kind != column.kind or edit.missing or edit.keep_spellings or edit.dates:
         style = style.but(missing=style.missing + edit.missing)
         if edit.dates:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from model.data import dates
+from model.data import dates, ticked
 from model.data.check.review import Review
 from model.data.column import Column
 from model.data.dataset import Dataset, Feature
@@ -39,6 +39,9 @@ def refuse_doubts(columns: Iterable[Column]) -> None:
 
 
 def _features(column: Column, recipe: Recipe) -> Iterator[Feature]:
+    if column.ticks is not None:
+        yield from (Feature(f"{column.name} ({option})", column.name, ("no", "yes")) for option in column.ticks.options)
+        return
     levels = tuple(column.levels) if column.has_levels else None
     yield Feature(column.name, column.name, levels, recipe.column(column.name).fill, column.kind == "date")
     if column.kind == "date":
@@ -47,11 +50,23 @@ def _features(column: Column, recipe: Recipe) -> Iterator[Feature]:
 
 
 def feature_values(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
-    width = sum(3 if column.kind == "date" else 1 for column in columns)
+    width = sum(map(_width, columns))
     values, position = np.empty((len(rows), width), order="F"), 0
     for column in columns:
-        own = column.as_floats(rows)
-        for part in (own, *dates.month_and_weekday(own)) if column.kind == "date" else (own,):
+        for part in _parts(column, rows):
             values[:, position] = part
             position += 1
     return values
+
+
+def _width(column: Column) -> int:
+    if column.ticks is not None:
+        return len(column.ticks.options)
+    return 3 if column.kind == "date" else 1
+
+
+def _parts(column: Column, rows: np.ndarray) -> Iterable[np.ndarray]:
+    if column.ticks is not None:
+        return ticked.yes_or_no(column, rows)
+    own = column.as_floats(rows)
+    return (own, *dates.month_and_weekday(own)) if column.kind == "date" else (own,)

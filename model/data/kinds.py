@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.data import dates, labels, numbers, stored
+from model.data import dates, durations, labels, mixed_forms, numbers, stored, ticked, worded_dates
 from model.data.cells import CellArray, Texts, as_text, as_texts
 from model.data.column import Column, Style
 from model.data.distinct import Distinct
@@ -32,7 +32,9 @@ def find_style(columns: Sequence[CellArray], reading: Reading, separator: str | 
     for column in columns[: STYLE_SAMPLE_CELLS // depth]:
         head = as_text(column[:depth]).to_pylist()
         filled = set(head) - labels.MISSING_AMONG_NUMBERS
-        if _mostly(filled, lambda cell: numbers.looks_numeric(cell) or numbers.has_unit(cell)):
+        is_numeric = _mostly(filled, lambda cell: numbers.looks_numeric(cell) or numbers.has_unit(cell))
+        # The codes `1,4` are no sign of decimal commas.
+        if is_numeric and not ("," in "".join(filled) and ticked.are_ticked(column, like or Style())):
             written = filled
             if (values := stored.numbers(column[:depth])) is not None:
                 stored_numbers.update(values[~np.isnan(values)].tolist())
@@ -61,25 +63,32 @@ def read_column(name: str, cells: CellArray, style: Style, kind: Kind | None = N
         return column
     if kind in (None, "date") and (column := _stored_dates(name, cells, style)) is not None:
         return column
+    if kind == "options" or (kind is None and ticked.are_ticked(cells, style)):
+        return ticked.read(name, cells, style)
     distinct = Distinct.of(cells)
     texts, counts = distinct.texts, distinct.counts
     filled = ~_among(texts, labels.MISSING_AMONG_NUMBERS, style)
     sample = texts.filter(filled)[:300].to_pylist()
-    if kind == "date" or (kind is None and _mostly(sample, dates.looks_like_date)):
+    if kind == "date" or (kind is None and mixed_forms.are_dates(sample, style)):
         values, doubt = _dates(name, distinct, style)
+        values, remark = mixed_forms.with_serials(values, distinct, style)
         if kind or _reads_as_quantity(values, counts, filled):
-            return replace(_quantity(name, "date", cells, distinct, values, style), doubt=doubt)
+            return replace(_quantity(name, "date", cells, distinct, values, style), doubt=doubt, remark=remark)
     hours = distinct.stored(stored.hours)
-    durations = set(compress(sample, ~np.isnan(hours[filled][: len(sample)])))
-    if kind in (None, "number") and _mostly(sample, lambda cell: cell in durations or numbers.looks_like_clock(cell)):
-        return _quantity(name, "number", cells, distinct, _stored_or(hours, numbers.hours(texts)), style)
+    timed = set(compress(sample, ~np.isnan(hours[filled][: len(sample)])))
+    if kind in (None, "number") and _mostly(
+        sample, lambda cell: cell in timed or durations.looks_like_clock(cell, style)
+    ):
+        values, remark = durations.read(distinct, style)
+        return replace(_quantity(name, "number", cells, distinct, values, style), remark=remark)
     unit = numbers.shared_unit(sample, name)
     if kind == "number" or (kind is None and _mostly(sample, lambda cell: _is_number(cell, unit))):
         values, limits = _numbers(name, distinct, unit, style), numbers.are_limits(texts)
         # Where most cells are limits, as in `<50` and `>=50`, they name ranges.
         ranges = 2 * counts[limits].sum() > counts[filled].sum() or (limits.any() and filled.sum() < 10)
         if kind or (_reads_as_quantity(values, counts, filled) and not ranges and not _loses_digits(texts, values)):
-            return _quantity(name, "number", cells, distinct, values, style)
+            values, remark = mixed_forms.with_fractions(values, distinct, style)
+            return replace(_quantity(name, "number", cells, distinct, values, style), remark=remark)
     return _levels(name, cells, distinct.by_text(), style, kind, merge)
 
 
@@ -148,6 +157,7 @@ def _plain_numbers(name: str, cells: CellArray, style: Style, kind: Kind | None)
         values is None
         or (np.isnan(values[0]) and np.isnan(values).all())
         or (kind is None and _loses_digits(cells, values))
+        or (kind is None and style.decimal == "," and ticked.are_ticked(cells, style))
     ):
         return None
     # Where decimal commas are possible, 1.234 beside 999 may be a thousand and more: that needs a closer look.
@@ -198,6 +208,7 @@ def _numbers(name: str, distinct: Distinct, unit: str, style: Style) -> np.ndarr
 def _dates(name: str, distinct: Distinct, style: Style) -> tuple[np.ndarray, str]:
     typed = distinct.stored(stored.days)
     texts = pc.if_else(pa.array(np.isnan(typed)), distinct.texts, "")
+    texts = texts if style.first_rules_only else worded_dates.all_rewritten(texts)
     order = style.dates if style.dates_are_set else dates.evident_order(texts) or style.dates
     values = _stored_or(typed, dates.parse(texts, order or "dmy"))
     if order is None and pc.any(pc.match_substring_regex(texts, r"^\d\d?[-/.]\d")).as_py():

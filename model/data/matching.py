@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from model.data import labels
+from model.data import durations, labels, ticked
 from model.data.cells import as_texts, name_key
 from model.data.check import notes
 from model.data.check.finding import Finding
-from model.data.column import Column, Style
+from model.data.column import Column, Style, Ticks
 from model.data.edits import edited_column
 from model.data.kinds import read_column
 from model.data.table import Table
@@ -48,6 +48,7 @@ def match_columns(
         style = second.style.but(gaps_among_numbers=second.style.gaps_among_numbers + first.style.gaps_among_numbers)
         column = edited_column(second[sources[name]], edit, style)
         if column.kind == "number" and first[name].distinct:
+            column = column if style.first_rules_only else durations.like(first[name], column)
             column = _on_scale_of(first[name], column, second, matching)
         matching.findings.extend(
             finding.but(message=f"{second.origin.name}: {finding.message}", remedies=())
@@ -107,7 +108,21 @@ def _distance(values: np.ndarray, own: Column) -> float:
     return float(np.nansum(np.abs(values - np.mean(own.values[~own.is_missing]))))
 
 
+def _with_options(known: Ticks, name: str, column: Column, file: str, matching: Matching) -> Column:
+    column, rows, unseen = ticked.with_options(known, column)
+    if unseen:
+        matching.unseen[name] = rows
+        message = (
+            f"In {counted(int(rows.sum()), 'row')} of {file}, {quoted(name)} lists an option that the classifiers "
+            f"never saw: {listed(map(quoted, unseen), 4)}. The known options beside it count as usual."
+        )
+        matching.findings.append(Finding("unseen_category", "warning", name, "treated as rare", message))
+    return column
+
+
 def _with_levels(own: Column, column: Column, file: str, matching: Matching) -> Column:
+    if own.ticks is not None:
+        return _with_options(own.ticks, own.name, column, file, matching)
     place = {level: index for index, level in enumerate(own.levels)}
     alike = {labels.match_key(stray): common for stray, common in own.spellings.items()}
     alike |= {labels.match_key(level): level for level in own.levels}

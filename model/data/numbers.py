@@ -12,7 +12,6 @@ from model.data.cells import Texts
 _SPACES = " \u00a0\u202f\u2009"
 _CURRENCY = r"(?:[RAC]\$|US\$|[$€£¥₹₽₩%‰]|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|PLN|[SND][EOK]K|Fr\.|kr\.?|zł)"
 _SIGNS = f"(?:{_CURRENCY}|[{_SPACES}])"
-_CLOCK = r"^(?P<hours>\d{1,2}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?$"
 _LIMIT = r"^(?:[<>]=?|[≤≥~≈])|\+$"
 # A space or an apostrophe also groups digits; those go before these patterns apply.
 _PATTERNS = {
@@ -75,17 +74,6 @@ def parse(texts: Texts, decimal: str) -> np.ndarray:
     valid = pc.if_else(pc.match_substring_regex(texts, _PATTERNS[decimal]), texts, None)
     digits = pc.replace_substring(valid, "," if decimal == "." else ".", "")
     return pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
-
-
-def looks_like_clock(cell: str) -> bool:
-    return bool(re.match(_CLOCK, cell))
-
-
-def hours(texts: Texts) -> np.ndarray:
-    """`19:30` is 19.5."""
-    parts = pc.extract_regex(texts, _CLOCK)
-    whole, minutes, seconds = (parse(pc.struct_field(parts, [position]), ".") for position in range(3))
-    return whole + minutes / 60 + np.nan_to_num(seconds) / 3_600
 
 
 def are_limits(texts: Texts) -> np.ndarray:

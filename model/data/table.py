@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -30,8 +31,10 @@ class Table:
     @classmethod
     def from_cells(cls, cells: Cells, reading: Reading, watch: Watch, like: "Table | None" = None) -> "Table":
         """`like` is the table that this one accompanies, whose kinds its columns take."""
-        style = find_style(cells.columns, reading, cells.origin.separator, like.style if like else None)
         kinds = {name_key(column.name): column.kind for column in like.columns} if like else {}
+        # A few rows cannot show that `1,4` is no decimal, but the first table has.
+        telling = list(compress(cells.columns, (kinds.get(name_key(name)) != "options" for name in cells.names)))
+        style = find_style(telling or cells.columns, reading, cells.origin.separator, like.style if like else None)
 
         def read(name_and_cells: tuple[str, CellArray]) -> Column:
             name, own_cells = name_and_cells

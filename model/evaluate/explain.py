@@ -1,6 +1,7 @@
 """Why a classifier answers as it does, under the user's own column names."""
 
 from functools import partial
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -134,6 +135,13 @@ def reasons(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> p
     ((own, changes),) = gather(study.data, [call], pool, watch, "Varying the row")
     likeliest = int(own.argmax())
     first = {feature.column: index for index, feature in reversed(list(enumerate(dataset.features)))}
+
+    def shown(column: str) -> str:
+        values = dataset.values[row, first[column] :]
+        if (ticks := study.draft.table[column].ticks) is not None:
+            return "; ".join(compress(ticks.options, values)) or "(nothing ticked)"
+        return value_label(dataset.features[first[column]], values[0])
+
     frame = pd.DataFrame(
         {
             "classifier": name,
@@ -141,7 +149,7 @@ def reasons(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> p
             "most_probable": dataset.class_names[likeliest],
             "probability": own[likeliest],
             "column": list(changes),
-            "value": [value_label(dataset.features[first[key]], dataset.values[row, first[key]]) for key in changes],
+            "value": list(map(shown, changes)),
             "contribution": [change[likeliest] for change in changes.values()],
             "predicted": dataset.class_names[predictions.predicted[predictions.rows == row][0]],
         }

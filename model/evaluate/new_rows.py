@@ -137,10 +137,11 @@ def _warnings(card: Scorecard, matching: Matching, values: np.ndarray, outside: 
     def mark(rows: np.ndarray, text: str) -> None:
         warnings[rows] = [f"{before}; {text}" if before else text for before in warnings[rows]]
 
+    for name in study.dataset.columns:
+        if name in matching.unseen:
+            mark(matching.unseen[name], f"{name} has an unseen value")
     for index, feature in enumerate(study.dataset.features):
-        if feature.name in matching.unseen:
-            mark(matching.unseen[feature.name], f"{feature.name} has an unseen value")
-        elif feature.levels is None:
+        if feature.levels is None:
             seen = study.dataset.values[known, index]
             low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
             far = np.abs(values[:, index] - (low + high) / 2) > (0.5 + FAR_OUTSIDE) * (high - low)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from model.recipe.frozen import Frozen
 
-Kind = Literal["number", "category", "date", "text", "empty"]
+Kind = Literal["number", "category", "options", "date", "text", "empty"]
 Role = Literal["target", "feature", "group", "time", "ignored"]
 Stance = Literal["cautious", "trusting"]
 Fill = Literal["median", "mean", "zero"]
@@ -19,6 +19,7 @@ class ColumnEdit(Frozen, frozen=True, omit_defaults=True):
     dates: Literal["dmy", "mdy"] | None = None
     keep_spellings: bool = False
     fill: Fill = "median"
+    as_written: bool = False  # No serial numbers among dates, fractions among percentages or minutes among hours.
 
 
 class Formula(Frozen, frozen=True):

@@ -24,7 +24,13 @@ ROLES: dict[Role, str] = {
     "group": "It says which rows belong together",
     "time": "It orders the rows in time",
 }
-KINDS: dict[Kind, str] = {"number": "Numbers", "category": "Categories", "date": "Dates", "text": "Free text"}
+KINDS: dict[Kind, str] = {
+    "number": "Numbers",
+    "category": "Categories",
+    "options": "Ticked options",
+    "date": "Dates",
+    "text": "Free text",
+}
 FILLS: dict[Fill, str] = {"median": "The middle value (median)", "mean": "The mean", "zero": "Zero"}
 MOST_RENAMED = 1_000
 

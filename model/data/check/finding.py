@@ -5,12 +5,14 @@ from typing import Any, Literal
 from model.recipe import Frozen, Recipe, Role, Threshold
 
 FindingKind = Literal[
+    "ticked_options", "mixed_forms",
     "identifier", "restates_target", "suspicious_column", "repeated_subjects", "copied_rows", "constant", "free_text",
     "rare_class", "imbalance", "missing_target", "missing_time", "test_overlap", "unseen_class", "validation",
     "reading", "unreadable_cells", "similar_labels", "unseen_category", "rescaled", "ambiguous_dates",
     "rare_factor", "rule", "setup",
 ]  # fmt: skip
 Action = Literal[
+    "split", "converted",
     "kept", "ignored", "grouped", "ordered", "split by time", "left out", "adjusted", "ranked by AUC",
     "set missing", "read as limit", "needs a choice", "merged", "matched", "rescaled", "treated as rare",
     "clustered", "in blocks", "not scored",

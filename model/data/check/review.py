@@ -11,6 +11,7 @@ from model.data.check.copies import find_copies, joined
 from model.data.check.doubt import Doubt
 from model.data.check.factors import about_rare_factors
 from model.data.check.finding import Finding, Remedy
+from model.data.check.forms import about_forms
 from model.data.check.shaping import about_shaping
 from model.data.column import Column
 from model.data.formulas.columns import sources_of_target
@@ -70,6 +71,7 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
             reasons[name] = capitalised(suspicion.reason) if suspicion else "The file marks it as no feature"
         if role != "ignored":
             findings += notes.about_cells(column, recipe)
+            findings += about_forms(column, recipe)
     groups = None
     if target is not None:
         findings += about_rare_classes(target, recipe)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from model.data import ticked
 from model.data.check import signs
 from model.data.column import Column
 from model.experiment.audit.geometry import spread_over
@@ -45,6 +46,8 @@ def leaks(scene: Scene) -> list[Suspect]:
 
 def _match(column: Column, rows: np.ndarray, classes: np.ndarray) -> float:
     """The best F score of a simple reading of the column for any class, taken both ways round."""
+    if column.ticks is not None:
+        return max((_match(option, rows, classes) for option in ticked.option_columns(column)), default=0.0)
     values = column.as_floats(rows)
     if column.missing_count and signs.is_filled_for_one_class(~np.isnan(values), classes):
         return CERTAIN
