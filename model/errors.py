@@ -18,6 +18,10 @@ class MeasurementError(InputError):
     """The target is a measurement, which could be cut into classes."""
 
 
+class WrittenOnceError(InputError):
+    """The target stands only in the first row of each block, and could be filled down."""
+
+
 class SameSubjectsError(InputError):
     """Nothing can be tested on new subjects. Saying that new rows come from the same subjects would help."""
 

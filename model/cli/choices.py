@@ -54,10 +54,18 @@ def table_recipe(options: Namespace, source: Table, base: Recipe) -> Recipe:
             if name == target or given.setdefault(name, role) != role:
                 raise InputError(f"{quoted(name)} is given two roles. A column can have only one.")
             recipe = recipe.with_role([name], role)
+    if both := set(map(table.find, options.fill_down)) & set(map(table.find, options.leave_empty)):
+        raise InputError(f"{quoted(min(both))} is given to both --fill-down and --leave-empty. Give it to one of them.")
+    for wanted, changes in (
+        (options.keep_codes, {"codes": ()}),
+        (options.keep_spellings, {"keep_spellings": True}),
+        (options.as_written, {"as_written": True}),
+        (options.fill_down, {"fill_down": True}),
+        (options.leave_empty, {"fill_down": False}),
+    ):
+        recipe = recipe.with_columns(list(map(table.find, wanted)), **changes)
     for name, kind in _by_column(options.kind, table, "--kind", ("number", "category", "options", "date", "text")):
         recipe = recipe.with_columns([name], kind=kind)
-    for name in map(table.find, options.as_written):
-        recipe = recipe.with_columns([name], as_written=True)
     for name, way in _by_column(options.fill, table, "--fill", ("median", "mean", "zero")):
         recipe = recipe.with_columns([name], fill=way)
     for name, value in _by_column(options.missing_in, table, "--missing-in"):

@@ -52,6 +52,7 @@ class Column:
     strays: dict[str, str] = field(default_factory=dict)  # Those of them that Tenfold merged by itself.
     ticks: Ticks | None = None
     remark: str = ""  # How cells in another form than the rest were converted.
+    no_answer: dict[float, np.ndarray] = field(default_factory=dict)  # Codes such as 999, with the rows made missing.
     doubt: str = ""  # Why the dates in it could not be read without guessing.
     uncut: np.ndarray | None = None  # The numbers of a column that was cut into ranges, for rules and formulas.
     edited: dict[object, "Column"] = field(default_factory=dict, init=False, repr=False)  # The latest edit, kept.

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from model.data import labels
+from model.data import blocks, digit_labels, labels, no_answer
 from model.data.cells import as_texts
 from model.data.column import Column, Style
 from model.data.formulas.columns import check_formulas, computed_column
@@ -39,6 +39,8 @@ def unedited_column(table: Table, recipe: Recipe, name: str) -> Column:
 
 
 def edited_column(column: Column, edit: ColumnEdit, style: Style, as_classes: bool = False) -> Column:
+    if edit.role == "time" and edit.kind is None and digit_labels.padded_level(column):
+        edit = edit.but(kind="number")
     key = (edit.but(role=None, fill="median"), as_classes)
     if (result := column.edited.get(key)) is None:
         result = _apply(column, edit, style, as_classes)
@@ -49,6 +51,10 @@ def edited_column(column: Column, edit: ColumnEdit, style: Style, as_classes: bo
 
 
 def _apply(column: Column, edit: ColumnEdit, style: Style, as_classes: bool) -> Column:
+    if edit.fill_down:
+        # Values that each stand only once look like free text until they are filled down.
+        known = None if column.kind in ("text", "empty") else column.kind
+        column = read_column(column.name, blocks.filled_down(column.cells), style, known)
     kind = edit.kind or column.kind
     if edit.cuts:
         kind = "number"
@@ -64,8 +70,12 @@ def _apply(column: Column, edit: ColumnEdit, style: Style, as_classes: bool) -> 
         if column.kind == "number":
             style = style.but(missing=style.missing + _gaps(column))
         column = read_column(column.name, column.cells, style, kind, merge=not edit.keep_spellings)
+    if edit.codes is not None:
+        column = no_answer.with_codes(column, edit.codes)
     if edit.missing and column.kind == "number":
-        marked = read_column(column.name, as_texts(edit.missing), Style(separator=","), "number").values
+        marked = read_column(
+            column.name, as_texts(edit.missing), Style(separator=",", first_rules_only=True), "number"
+        ).values
         column = replace(column, values=np.where(np.isin(column.values, marked), np.nan, column.values))
     elif edit.missing and column.kind == "category":
         column = _renamed(column, dict.fromkeys(map(labels.tidy, edit.missing), ""))

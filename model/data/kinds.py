@@ -11,7 +11,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.data import dates, durations, labels, mixed_forms, numbers, stored, ticked, worded_dates
+from model.data import (
+    dates,
+    digit_labels,
+    durations,
+    labels,
+    mixed_forms,
+    no_answer,
+    numbers,
+    spellings,
+    stored,
+    ticked,
+    worded_dates,
+)
 from model.data.cells import CellArray, Texts, as_text, as_texts
 from model.data.column import Column, Style
 from model.data.distinct import Distinct
@@ -59,6 +71,15 @@ def find_style(columns: Sequence[CellArray], reading: Reading, separator: str | 
 
 def read_column(name: str, cells: CellArray, style: Style, kind: Kind | None = None, merge: bool = True) -> Column:
     """`kind` is given where the file or the user says what the column is. `merge` joins stray spellings."""
+    column = _read_cells(name, cells, style, kind, merge)
+    if column.kind != "number" or style.first_rules_only:
+        return column
+    if kind is None and digit_labels.are_labels(column):
+        return _levels(name, cells, Distinct.of(cells).by_text(), style, None, merge)
+    return no_answer.without_codes(column, style)
+
+
+def _read_cells(name: str, cells: CellArray, style: Style, kind: Kind | None, merge: bool) -> Column:
     if kind in (None, "number") and (column := _plain_numbers(name, cells, style, kind)) is not None:
         return column
     if kind in (None, "date") and (column := _stored_dates(name, cells, style)) is not None:
@@ -261,7 +282,10 @@ def _levels(name: str, cells: CellArray, different: Distinct, style: Style, kind
         tally[tidied[index]] += int(counts[index])
     for label in labels.missing_levels(tally, style.gaps_among_numbers):
         del tally[label]
-    strays = labels.stray_spellings(tally) if merge else {}
+    for marker in () if style.first_rules_only else style.missing:
+        del tally[labels.tidy(marker, style.decimal or ".")]
+    find_strays = labels.stray_spellings if style.first_rules_only else spellings.all_strays
+    strays = find_strays(tally) if merge else {}
     levels = sorted(tally.keys() - strays.keys(), key=labels.natural_order)
     place = {level: index for index, level in enumerate(levels)}
     recoded = np.array([place.get(strays.get(label, label), -1) for label in tidied], np.int32)

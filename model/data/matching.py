@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from model.data import durations, labels, ticked
+from model.data import durations, labels, no_answer, spellings, ticked
 from model.data.cells import as_texts, name_key
 from model.data.check import notes
 from model.data.check.finding import Finding
@@ -44,6 +44,8 @@ def match_columns(
     matching = Matching({}, {}, {}, [])
     for name in [*needed, *(name for name in optional if name in sources)]:
         edit = recipe.column(name)
+        if edit.codes is None:
+            edit = edit.but(codes=no_answer.codes_beside(first[name], second[sources[name]]))
         edit = edit.but(kind=None if edit.cuts else first[name].kind, keep_spellings=first[name].has_levels)
         style = second.style.but(gaps_among_numbers=second.style.gaps_among_numbers + first.style.gaps_among_numbers)
         column = edited_column(second[sources[name]], edit, style)
@@ -55,8 +57,10 @@ def match_columns(
             for finding in notes.about_cells(column, Recipe())
         )
         matching.sources[name] = sources[name]
+        is_literal = first.style.first_rules_only or recipe.column(name).keep_spellings
+        own = first[name] if is_literal else spellings.with_spellings_in(first[name], column)
         matching.columns[name] = (
-            _with_levels(first[name], column, second.origin.name, matching) if column.has_levels else column
+            _with_levels(own, column, second.origin.name, matching) if column.has_levels else column
         )
     return matching
 

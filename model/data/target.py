@@ -1,12 +1,13 @@
 """The column to predict: a first guess, and its classes."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from model.data import labels, limits
+from model.data.blocks import is_written_once
 from model.data.column import Column
+from model.data.names import name_words, says_quantity
 from model.data.table import Table
 from model.errors import InputError, MeasurementError
 from model.recipe import Recipe
@@ -15,11 +16,11 @@ from model.words import counted, listed, quoted
 _OUTCOME_WORDS = {"target", "outcome", "label", "y", "diagnosis", "classification", "survived", "churn", "churned"}
 _OUTCOME_WORDS |= {"attrition", "species", "result", "response", "fraud", "exited", "died", "approved"}
 _WEAKER_WORDS = {"class", "status", "type", "category", "quality", "disease", "grade"}
-
-
-def name_words(name: str) -> list[str]:
-    """`customerID` and `customer_id` both give `customer` and `id`."""
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+_DESIGN_WORDS = {"group", "condition", "treatment", "arm", "phenotype", "gruppe", "groupe", "grupo"}
+_REMARK_WORDS = {"comment", "comments", "note", "notes", "remark", "remarks", "feedback", "description", "kommentar"}
+_REMARK_WORDS |= {"bemerkung", "bemerkungen", "commentaire", "commentaires", "comentarios", "observaciones"}
+_LOGISTICS_WORDS = {"batch", "plate", "run", "lane", "replicate", "rep", "site", "centre", "center", "operator"}
+_LOGISTICS_WORDS |= {"technician", "instrument", "fold", "split", "wave", "session", "cage", "lot"}
 
 
 def guess_target(table: Table) -> str:
@@ -27,20 +28,24 @@ def guess_target(table: Table) -> str:
 
     def merit(position: int) -> float:
         column = table.columns[position]
-        words = name_words(column.name)
-        named = 6 * bool(_OUTCOME_WORDS & set(words[-1:])) + 2 * bool(_WEAKER_WORDS & set(words[-1:]))
+        named = _merit_of_name(column.name)
         placed = 3 * (position == last) + 1.5 * (position == 0)
         head = column.as_floats(slice(None, None, max(1, len(column) // 2_000)))
-        distinct = len(np.unique(head[~np.isnan(head)]))
-        if distinct < 2 or 2 * distinct > len(head) or distinct > (100 if column.has_levels else 20):
+        filled = head[~np.isnan(head)]
+        distinct, empty = len(np.unique(filled)), 1 - len(filled) / len(head)
+        if empty > 0.4 and named >= 0 and (named or position == 0) and is_written_once(column):
+            distinct, empty = column.distinct, 0
+        if distinct < 2 or 2 * distinct > (1 - empty) * len(head) or distinct > (100 if column.has_levels else 20):
             return -10 + placed
         shape = (
             1.75 * column.has_levels * (position in (0, last))
             + 0.5 * column.has_levels
             + 0.25 * (distinct == 2)
-            - 4 * np.isnan(head).mean()
+            - 3 * (not column.has_levels and named <= 0 and says_quantity(column.name))
+            - 4 * empty
+            - 4 * (empty > 0.5 and named <= 0)
         )
-        return named * (1.2 if len(words) == 1 else 1) + placed + shape + position / (10 * len(table.columns))
+        return named + placed + shape + position / (10 * len(table.columns))
 
     for name, role in table.origin.roles.items():
         if role == "target":
@@ -52,6 +57,18 @@ def guess_target(table: Table) -> str:
         if best.has_levels
         else next((own.name for own in table.columns[:300] if _spells_out(own, best)), best.name)
     )
+
+
+def _merit_of_name(name: str) -> float:
+    words = name_words(name)
+    last, weight = "".join(words[-1:]), 1.2 if len(words) == 1 else 1
+    if last in _OUTCOME_WORDS:
+        return 6 * weight
+    # An age group or a blood group is no arm of a study.
+    is_design = last in _DESIGN_WORDS and set(words[:-1]) <= _DESIGN_WORDS | {"study", "experimental", "patient"}
+    if last in _WEAKER_WORDS or is_design:
+        return 2 * weight
+    return -6 if (_REMARK_WORDS | _LOGISTICS_WORDS) & set(words) else 0
 
 
 def _spells_out(words: Column, codes: Column) -> bool:

@@ -18,6 +18,8 @@ class ColumnEdit(Frozen, frozen=True, omit_defaults=True):
     renames: tuple[tuple[str, str], ...] = ()
     dates: Literal["dmy", "mdy"] | None = None
     keep_spellings: bool = False
+    codes: tuple[float, ...] | None = None  # The numbers that mean "no answer"; `None` leaves them to Tenfold.
+    fill_down: bool | None = None  # Whether empty cells take the value above them; `None` until the user has said.
     fill: Fill = "median"
     as_written: bool = False  # No serial numbers among dates, fractions among percentages or minutes among hours.
 

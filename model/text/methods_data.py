@@ -34,11 +34,15 @@ WITH_REASON = "{columns} ({reason})"
 OTHER_REASONS = "{columns}, whose reasons are in the report on the columns"
 IN_OUR_WORDS = {"your choice": "our choice"}
 
+NO_ANSWER = "We took as missing the codes for no answer that lay far outside a column's other values: {columns}."
+CODES_IN = "{codes} in {column} ({cells})"
+
 EDITED = "In {column}, we {edits}."
 ALSO_EDITED = "We also edited {columns}."
 RENAMED = "renamed {renames}"
 RENAME = "{old} as {new}"
 TOOK_AS_MISSING = "took {values} as missing"
+FILLED_DOWN = "filled each empty cell with the value above it"
 CUT = "cut the values at {cuts}"
 
 MOST_DESCRIBED_COLUMNS = 18
@@ -53,6 +57,7 @@ def sentences(study: Study) -> list[str]:
         _excluded_rows(study),
         _excluded_test_rows(study),
         _scored_overlap(study),
+        _no_answer(study),
         *_edited_columns(study),
         _unused_columns(study),
     ]
@@ -130,6 +135,19 @@ def _shared_rows(finding: Finding) -> str:
     return (KNOWN_SUBJECTS if finding.column else COPIES).format(count=finding.rows, column=quoted(finding.column))
 
 
+def _no_answer(study: Study) -> str:
+    columns = [
+        CODES_IN.format(
+            codes=listed(map(number_label, column.no_answer)),
+            column=quoted(column.name),
+            cells=counted(sum(map(len, column.no_answer.values())), "cell"),
+        )
+        for column in study.draft.table.columns
+        if column.no_answer and study.draft.review.roles[column.name] in ("feature", "target", "time")
+    ]
+    return sentence(NO_ANSWER, columns=listed(columns, MOST_DESCRIBED_COLUMNS)) if columns else ""
+
+
 def _edited_columns(study: Study) -> list[str]:
     edited = [(quoted(name), edits) for name, edit in study.recipe.shaping.columns.items() if (edits := _edits(edit))]
     described = [sentence(EDITED, column=name, edits=listed(edits)) for name, edits in edited[:MOST_DESCRIBED_COLUMNS]]
@@ -139,7 +157,7 @@ def _edited_columns(study: Study) -> list[str]:
 
 
 def _edits(edit: ColumnEdit) -> list[str]:
-    edits = []
+    edits = [FILLED_DOWN] if edit.fill_down else []
     if edit.renames:
         edits.append(RENAMED.format(renames=listed((RENAME.format(old=old, new=new) for old, new in edit.renames), 8)))
     if edit.missing:

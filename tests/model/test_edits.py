@@ -42,15 +42,15 @@ def test_classes_can_be_merged_and_left_out_and_rows_too():
 
 
 def test_a_value_marked_as_missing_is_missing_however_it_is_written():
-    frame = pd.DataFrame({"x": ["0", "0.0", "5", "999", "7"] * 4, "y": list("ab") * 10})
-    draft = draft_of(frame, columns={"x": ColumnEdit(missing=("0", "999"))})
+    frame = pd.DataFrame({"x": ["0", "0.0", "5", "40", "7"] * 4, "y": list("ab") * 10})
+    draft = draft_of(frame, columns={"x": ColumnEdit(missing=("0", "40"))})
     np.testing.assert_array_equal(draft.table["x"].values[:5], [np.nan, np.nan, 5, np.nan, 7])
     assert draft.source.table["x"].missing_count == 0
 
 
-@pytest.mark.parametrize(("way", "value"), [("median", 2), ("mean", 4), ("zero", 0)])
+@pytest.mark.parametrize(("way", "value"), [("median", 3), ("mean", 4), ("zero", 0)])
 def test_missing_numbers_are_filled_as_chosen(way, value):
-    frame = pd.DataFrame({"x": [1, 2, 9, np.nan] * 5, "y": list("aabbb") * 4})
+    frame = pd.DataFrame({"x": [1, 3, 8, np.nan] * 5, "y": list("aabbb") * 4})
     preparation = study_of(frame, columns={"x": ColumnEdit(fill=way)}).data.training_set(-1).preparation
     filled, given = preparation.matrix(np.array([[np.nan], [value]]), "scaled")[:, 0]
     assert filled == given

@@ -18,7 +18,7 @@ from gui.widgets.panel import Panel
 from model.charts.shapes import Tint
 from model.data.check.finding import Remedy, same_subjects_remedy
 from model.data.target import Target
-from model.errors import MeasurementError, SameSubjectsError
+from model.errors import MeasurementError, SameSubjectsError, WrittenOnceError
 from model.words import percent
 
 MOST_FINDINGS, MOST_CLASSES = 25, 8
@@ -111,6 +111,9 @@ class CheckPanel(Panel):
             if isinstance(problem, SameSubjectsError):
                 remedy = same_subjects_remedy(True)
                 ways_out[remedy.label] = partial(self._apply, remedy)
+            if isinstance(problem, WrittenOnceError):
+                for text, fill_down in (("Fill them down", True), ("Leave them empty", False)):
+                    ways_out[text] = partial(self._apply, Remedy(text, target, {"fill_down": fill_down}))
             self._add(str(problem), ways_out, True)
         for finding in findings[:MOST_FINDINGS]:
             actions: dict[str, Callable[[], object]] = {

@@ -66,6 +66,11 @@ def fill_column_menu(menu: QMenu, parent: QWidget, document: Document, names: li
         fills = {document.recipe.column(name).fill for name in names}
         choices(menu.addMenu("Fill missing values with"), FILLS, fills, lambda fill: change(fill=fill))
     menu.addAction("Mark values as missing…", lambda: ask_missing(parent, document, names))
+    is_filled_down = all(document.recipe.column(name).fill_down for name in names)
+    if is_filled_down or any(draft.table[name].missing_count for name in names):
+        action = menu.addAction("Fill empty cells down", lambda: change(fill_down=None if is_filled_down else True))
+        action.setCheckable(True)
+        action.setChecked(is_filled_down)
     if single and (first.kind == "number" or first.uncut is not None):
         menu.addAction("Cut into classes…", lambda: ask_cuts(parent, document, first.name))
     if single and first.kind == "category" and first.distinct <= MOST_RENAMED:
@@ -91,7 +96,7 @@ def ask_cuts(parent: QWidget, document: Document, name: str) -> None:
     assert document.source is not None
     table, edit = document.source.table, document.recipe.column(name)
     unedited = unedited_column(table, document.recipe, name)
-    numbers = edited_column(unedited, ColumnEdit(kind="number", missing=edit.missing), table.style)
+    numbers = edited_column(unedited, ColumnEdit(kind="number", missing=edit.missing, codes=edit.codes), table.style)
     if not numbers.distinct:
         document.failed.emit(InputError(f"{quoted(name)} holds no numbers to cut."))
         return

@@ -9,7 +9,7 @@ FindingKind = Literal[
     "identifier", "restates_target", "suspicious_column", "repeated_subjects", "copied_rows", "constant", "free_text",
     "rare_class", "imbalance", "missing_target", "missing_time", "test_overlap", "unseen_class", "validation",
     "reading", "unreadable_cells", "similar_labels", "unseen_category", "rescaled", "ambiguous_dates",
-    "rare_factor", "rule", "setup",
+    "rare_factor", "missing_codes", "heap_of_zeros", "leading_zeros", "rule", "setup",
 ]  # fmt: skip
 Action = Literal[
     "split", "converted",
@@ -26,7 +26,9 @@ class Remedy(Frozen, frozen=True):
 
     def apply(self, recipe: Recipe) -> Recipe:
         if self.column is not None:
-            return recipe.with_columns([self.column], **self.changes)
+            # A saved remedy comes back with lists in the place of tuples.
+            changes = {key: tuple(value) if isinstance(value, list) else value for key, value in self.changes.items()}
+            return recipe.with_columns([self.column], **changes)
         if "without_rule" in self.changes:
             return recipe.without_rule(self.changes["without_rule"])
         if "threshold" in self.changes:

@@ -6,8 +6,9 @@ import numpy as np
 
 from model.data.check.finding import Action, Finding, FindingKind, Remedy
 from model.data.column import Column
+from model.data.digit_labels import padded_level
 from model.recipe import Recipe
-from model.words import counted, listed, quoted
+from model.words import counted, listed, number_label, quoted
 
 
 def about_cells(column: Column, recipe: Recipe) -> Iterator[Finding]:
@@ -24,6 +25,7 @@ def about_cells(column: Column, recipe: Recipe) -> Iterator[Finding]:
         remedies = (Remedy("Read as categories", column.name, {"kind": "category"}),) if column.distinct <= 20 else ()
         action: Action = "set missing" if len(column.unreadable) else "read as limit"
         yield Finding("unreadable_cells", "note", column.name, action, f"In {name}, " + " ".join(sentences), remedies)
+    yield from _about_codes(column, recipe)
     if column.doubt:
         orders = {"Day first": "dmy", "Month first": "mdy"}
         choices = tuple(Remedy(label, column.name, {"dates": order}) for label, order in orders.items())
@@ -37,6 +39,30 @@ def about_cells(column: Column, recipe: Recipe) -> Iterator[Finding]:
         remedy = Remedy("Merge them", column.name, {"keep_spellings": False})
         message = f"By your choice, labels of {name} that differ only in spelling are kept apart."
         yield Finding("similar_labels", "note", column.name, "kept", message, (remedy,))
+
+
+def _about_codes(column: Column, recipe: Recipe) -> Iterator[Finding]:
+    name = quoted(column.name)
+    if column.no_answer:
+        rows = np.sort(np.concatenate(list(column.no_answer.values())))
+        message = (
+            f"{name} has {listed(map(number_label, column.no_answer))} in {counted(len(rows), 'cell')} "
+            f'({in_rows(rows)}), far outside its other values. Tenfold takes that for "no answer", and the value as '
+            "missing."
+        )
+        remedy = Remedy("These are real values", column.name, {"codes": ()})
+        yield Finding("missing_codes", "warning", column.name, "set missing", message, (remedy,), len(rows))
+    elif recipe.column(column.name).codes == ():
+        remedy = Remedy("Take codes as missing", column.name, {"codes": None})
+        message = f'By your choice, no number in {name} is taken as a code for "no answer".'
+        yield Finding("missing_codes", "note", column.name, "kept", message, (remedy,))
+
+
+def about_leading_zeros(column: Column, recipe: Recipe) -> Iterator[Finding]:
+    if recipe.column(column.name).kind is None and (example := padded_level(column)):
+        message = f"{quoted(column.name)} has leading zeros, as in {example}, so it is read as codes, not as amounts."
+        remedy = Remedy("Read as numbers", column.name, {"kind": "number"})
+        yield Finding("leading_zeros", "note", column.name, "kept", message, (remedy,))
 
 
 def _cells(column: Column, rows: np.ndarray) -> str:

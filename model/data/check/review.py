@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from model.data.blocks import refuse_written_once
 from model.data.check import notes, roles, signs
 from model.data.check.classes import about_rare_classes
 from model.data.check.copies import find_copies, joined
@@ -13,6 +14,7 @@ from model.data.check.factors import about_rare_factors
 from model.data.check.finding import Finding, Remedy
 from model.data.check.forms import about_forms
 from model.data.check.shaping import about_shaping
+from model.data.check.zeros import about_zeros
 from model.data.column import Column
 from model.data.formulas.columns import sources_of_target
 from model.data.row_choice import taking_part
@@ -72,6 +74,10 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
         if role != "ignored":
             findings += notes.about_cells(column, recipe)
             findings += about_forms(column, recipe)
+        if role == "feature" and not table.style.first_rules_only:
+            findings += about_zeros(column, recipe)
+        if role != "target" and not table.style.first_rules_only and (role == "feature" or _is_free_text(suspicion)):
+            findings += notes.about_leading_zeros(column, recipe)
     groups = None
     if target is not None:
         findings += about_rare_classes(target, recipe)
@@ -79,6 +85,10 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
         findings += about_rare_factors([table[name] for name in chosen if chosen[name] == "feature"], target, groups)
     findings.sort(key=lambda finding: finding.severity != "warning")
     return Review(chosen, reasons, findings, target, groups, problem)
+
+
+def _is_free_text(suspicion: roles.Suspicion | None) -> bool:
+    return suspicion is not None and suspicion.kind == "free_text"
 
 
 def unchecked(table: Table, recipe: Recipe, problem: InputError) -> Review:
@@ -92,6 +102,8 @@ def unchecked(table: Table, recipe: Recipe, problem: InputError) -> Review:
 def _target(table: Table, recipe: Recipe, findings: list[Finding]) -> Target:
     if recipe.target is None:
         raise InputError("Choose the column to predict.")
+    if recipe.column(recipe.target).fill_down is None and not table.style.first_rules_only:
+        refuse_written_once(table[recipe.target])
     usable = taking_part(table, recipe.shaping)
     for name, edit in recipe.shaping.columns.items():
         if edit.role == "time" and name != recipe.target:

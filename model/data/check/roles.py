@@ -7,6 +7,7 @@ import numpy as np
 from model.data.check import signs
 from model.data.check.finding import Action, Finding, FindingKind, role_remedy
 from model.data.column import Column
+from model.data.digit_labels import holds_phone_numbers
 from model.data.target import Target
 from model.recipe import Role
 from model.words import counted, quoted
@@ -43,6 +44,10 @@ def suspect(column: Column, target: Target | None) -> Suspicion | None:
         return Suspicion("identifier", "ignored", "names or numbers the rows", risk)
     if target is not None and (suspicion := _against_target(column, target)):
         return suspicion
+    if holds_phone_numbers(column):
+        if target is not None and signs.are_subjects(column.codes(target.rows), typical_rows=2):
+            return subjects("holds phone numbers or similar identifiers, each in several rows")
+        return Suspicion("identifier", "ignored", "holds phone numbers or similar identifiers")
     if column.kind == "text":
         return Suspicion("free_text", "ignored", "is text with too many different values to learn from")
     return None

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from model.data.column import Column
-from model.data.target import name_words
+from model.data.names import name_words
+from model.data.no_answer import with_codes
 
 MOST_RESTATING_LEVELS = 20
 FEWEST_EXPECTED_STRAYS = 4.5  # That none strays then happens about once in a hundred tables.
@@ -120,6 +121,8 @@ def stems(column: Column, rows: np.ndarray) -> np.ndarray | None:
 
 def subject_codes(column: Column, rows: np.ndarray) -> np.ndarray:
     """A name that stands only in each subject's first row holds for the empty cells below it."""
+    # Subject 999 may be a real one, whose rows must stay together.
+    column = with_codes(column, ())
     filled = np.flatnonzero(~column.is_missing)
     if len(filled) == column.distinct and 5 <= len(filled) <= 0.7 * len(column) and filled[0] == 0:
         return pd.factorize(np.searchsorted(filled, rows, "right"))[0]
