@@ -14,6 +14,13 @@ Texts: TypeAlias = pa.Array | pa.ChunkedArray
 CellArray: TypeAlias = pa.Array | pa.ChunkedArray  # Text, or typed values as `stored` describes them.
 
 
+class Codebook(Frozen, frozen=True):
+    """What an SPSS or Stata file says about the codes of one column."""
+
+    labels: dict[str, str] = {}  # noqa: RUF012
+    missing: tuple[tuple[float, float], ...] = ()  # Ranges of codes, with both ends.
+
+
 class Origin(Frozen, frozen=True):
     """Where a table came from, and how it was read."""
 
@@ -30,6 +37,7 @@ class Origin(Frozen, frozen=True):
     notes: tuple[str, ...] = ()  # Lines that were set aside, as sentences.
     kinds: dict[str, Kind] = {}  # noqa: RUF012 - what the file itself declares
     roles: dict[str, Role] = {}  # noqa: RUF012
+    codebooks: dict[str, Codebook] = {}  # noqa: RUF012
     modified: float | None = None  # The file's time when it was read.
     joins: tuple["Join", ...] = ()
     misfits: tuple[str, ...] = ()  # Where an earlier table's setup did not fit this one, as sentences.

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +15,11 @@ from model.data import limits
 from model.data.cells import Cells, Origin, as_texts, name_key
 from model.data.fingerprint import fingerprint
 from model.data.readers.delimited import read_delimited
-from model.data.readers.typed import read_arff, read_parquet, read_statistics
+from model.data.readers.statistics import read_statistics
+from model.data.readers.typed import read_arff, read_parquet
 from model.data.readers.workbook import read_workbook
 from model.data.table import Table
+from model.data.value_labels import with_value_labels
 from model.errors import InputError
 from model.recipe import Reading
 from model.watch import StoppedError, Watch
@@ -40,6 +43,8 @@ FORMATS = (
     Format("text file", (".csv", ".tsv", ".txt", ".tab", ".data", ".dat"), rb"", read_delimited),
 )
 _NOT_TABLES = {
+    rb"PARE[\x00-\x1f]": "an encrypted Parquet file",
+    rb"(?s).{36}ENCRYPTEDSAV": "an SPSS file with a password",
     rb"%PDF": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture",
     rb"\x1f\x8b|7z\xbc\xaf|Rar!": "a compressed archive",
@@ -121,16 +126,20 @@ def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Wa
             raise InputError(f"{origin.name} is {what}, not a table. Save the table as CSV or XLSX, and open that.")
     form = next(form for form in FORMATS if re.match(form.signature, held[0]))
     known = set(map(name_key, like.names)) if like else ()
+    read = form.read
+    if read is read_statistics and like and like.style.first_rules_only:
+        read = partial(read_statistics, first_rules_only=True)
     try:
         # Handing over the only reference lets the reader free a large file early.
-        cells = form.read(held.pop(), origin.but(format=form.name), reading, watch, known)
+        cells = read(held.pop(), origin.but(format=form.name), reading, watch, known)
     except (InputError, StoppedError, MemoryError):
         raise
     except Exception as error:
         raise InputError(
-            f"{origin.name} cannot be read as this kind of file: {form.name}. It may be damaged, cut short or "
-            f"protected by a password ({shortened(str(error), 120)}). Save it again from the program that made it."
+            f"{origin.name} cannot be read as this kind of file: {form.name}. It may be damaged or cut short "
+            f"({shortened(str(error), 120)}). Save it again from the program that made it."
         ) from error
+    cells = with_value_labels(cells, like)
     return _table(cells, reading.but(decimal=".") if form.point_decimal else reading, watch, like)
 
 

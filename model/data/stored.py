@@ -13,17 +13,48 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from model.data.cells import CellArray, as_text, as_texts, trimmed
+from model.words import number_label
 
 _DAY = np.timedelta64(1, "D")
 
 
-def mixed_cells(values: Sequence[object], shown: Sequence[str]) -> CellArray:
+def shown(value: object) -> str:
+    """The text of a stored value."""
+    if isinstance(value, float):
+        return number_label(value)
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta):
+        whole_hours, rest = divmod(abs(value), datetime.timedelta(hours=1))
+        sign = "-" if value.days < 0 else ""
+        return f"{sign}{whole_hours}{shown((datetime.datetime.min + rest).time())[2:]}"
+    if isinstance(value, datetime.time) and value.microsecond:
+        return str(value).rstrip("0")
+    return str(value)
+
+
+def with_numbers(texts: CellArray, values: np.ndarray) -> CellArray:
+    """A column that shows these texts and stores these numbers, where they are not NaN."""
+    if np.isnan(values).all():
+        return texts
+    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+    return pa.StructArray.from_arrays([texts, pa.array(values, from_pandas=True)], ["text", "number"])
+
+
+def number_cells(values: Sequence[object]) -> CellArray:
+    """The quick way to `mixed_cells` for floats alone, which writes each different one once."""
+    encoded = pa.array(values, pa.float64()).dictionary_encode()
+    texts = as_texts(list(map(number_label, encoded.dictionary.to_numpy().tolist())))
+    return pa.StructArray.from_arrays([texts, texts.cast(pa.float64())], ["text", "number"]).take(encoded.indices)
+
+
+def mixed_cells(values: Sequence[object], written: Sequence[str]) -> CellArray:
     """A column from Python values and the text of each. Without any typed value, it is plain text."""
-    texts, types = trimmed(as_texts(shown)), set(map(type, values))
+    texts, types = trimmed(as_texts(written)), set(map(type, values))
     fields = {}
+    # Numbers go to the 15 digits that are shown. Beyond them lies the noise of formulas, as in 0.1 + 0.2.
     if types & {int, float}:
-        is_number = [type(value) in (int, float) and text != "" for value, text in zip(values, shown, strict=True)]
-        # To the 15 digits that are shown. Beyond them lies the noise of formulas, which would part 0.1 + 0.2 from 0.3.
+        is_number = [type(value) in (int, float) and text != "" for value, text in zip(values, written, strict=True)]
         fields["number"] = pc.if_else(pa.array(is_number), texts, None).cast(pa.float64())
     if types & {datetime.date, datetime.datetime}:
         fields["date"] = pa.array(map(_moment, values), pa.timestamp("us"))

@@ -74,6 +74,10 @@ def joined(table: Table, other: Table, reading: Reading, keys: tuple[str, str] |
     notes += [f"{file}: {note}" for note in other.origin.notes]
     join = Join(other.origin, reading.but(sheet=other.origin.sheet), key.name, other_key.name)
     origin = table.origin.but(notes=(*table.origin.notes, *notes), joins=(*table.origin.joins, join))
+    # New rows may hold the codes of a joined column's labels.
+    renamed = {own.name: column.name for own, column in zip(added, columns, strict=True)}
+    books = {renamed[name]: book for name, book in other.origin.codebooks.items() if name in renamed}
+    origin = origin.but(codebooks=origin.codebooks | books)
     return replace(table, origin=origin, columns=(*table.columns, *columns))
 
 
