@@ -12,7 +12,7 @@ FindingKind = Literal[
     "rare_factor", "missing_codes", "heap_of_zeros", "leading_zeros", "rule", "setup",
 ]  # fmt: skip
 Action = Literal[
-    "split", "converted",
+    "split", "converted", "noted",
     "kept", "ignored", "grouped", "ordered", "split by time", "left out", "adjusted", "ranked by AUC",
     "set missing", "read as limit", "needs a choice", "merged", "matched", "rescaled", "treated as rare",
     "clustered", "in blocks", "not scored",

@@ -46,7 +46,10 @@ class Review:
 def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
     """`table` has the recipe's edits applied."""
     watch = watch or Watch()
-    findings = [Finding("reading", "note", "", "left out", note) for note in table.origin.notes]
+    findings = [
+        Finding("reading", "note", "", "left out" if "left out" in note else "noted", note)
+        for note in table.origin.notes
+    ]
     findings += [Finding("setup", "warning", "", "adjusted", misfit) for misfit in table.origin.misfits]
     findings += about_shaping(table, recipe)
     target, problem = None, None
