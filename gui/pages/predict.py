@@ -1,5 +1,6 @@
 """The Predict page: classify new rows from a file, the clipboard or a form."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,15 +13,17 @@ from gui.saver import Saver
 from gui.storage import Reader, Storage, clipboard_table, read_or_ask, read_with_options
 from gui.widgets.case_form import ask_case
 from gui.widgets.controls import STRETCH, Picker, button, column, label, link, named, row
+from gui.widgets.misfits import misfit_actions
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
 from gui.widgets.tables import FrameView
+from model.data.misfits import MisfitError
 from model.data.read import read_pasted, read_table
 from model.data.table import Table
 from model.errors import InputError
 from model.evaluate.new_rows import Classified, as_tested, classify
 from model.learn.catalogue import title
-from model.recipe import Reading
+from model.recipe import Conversion, Reading
 from model.text import thresholds
 from model.words import counted, percent, quoted
 
@@ -36,6 +39,8 @@ class Page(ComputedPanel):
         self.classified: Classified | None = None
         self._read_by: tuple[Reader, Reading] | None = None
         self._typed: dict[str, str] = {}
+        self._conversions: dict[str, Conversion] = {}
+        self.take_back = link("Take back", self._take_back, "Forget your conversions and overrides for these rows")
         self._wants_own_rows, self._ranked_by = False, ""
         self.classifier = Picker("Classifier for new rows", "It learns from all rows of your table first.", 30)
         self.classifier.picked.connect(lambda name: document.change(chosen=name))
@@ -62,7 +67,11 @@ class Page(ComputedPanel):
         tabs.addTab(self.matching, "How the columns were matched")
         self.set_body(
             column(
-                row(self.heading, self.order, self.save, grow=self.heading), self.remarks, tabs, spacing=4, grow=tabs
+                row(self.heading, self.take_back, self.order, self.save, grow=self.heading),
+                self.remarks,
+                tabs,
+                spacing=4,
+                grow=tabs,
             )
         )
         top = row(*self.inputs, self.options, STRETCH, label("Classifier"), self.classifier)
@@ -103,7 +112,21 @@ class Page(ComputedPanel):
                 "classifiers use, in any order."
             )
         else:
-            self.compute(partial(classify, card, table, None, self.document.pool), self._display)
+            work = partial(classify, card, table, None, self.document.pool, conversions=self._conversions)
+            self.compute(work, self._display)
+
+    def ways_out_of(self, error: Exception) -> dict[str, Callable[[], object]]:
+        if isinstance(error, MisfitError):
+            return misfit_actions(self, error, self._convert)
+        return {"Take back the conversions": self._take_back} if self._conversions else {}
+
+    def _convert(self, conversions: dict[str, Conversion]) -> None:
+        self._conversions = self._conversions | conversions
+        self.refresh()
+
+    def _take_back(self) -> None:
+        self._conversions = {}
+        self.refresh()
 
     def _display(self, classified: Classified) -> None:
         self.classified, frame, card = classified, classified.frame, self.document.card
@@ -119,6 +142,7 @@ class Page(ComputedPanel):
                 f"with a probability of {percent(frame[f'p_{answer}'].iloc[0])}."
             )
         self.heading.setText(heading)
+        self.take_back.setVisible(bool(self._conversions) and not self._wants_own_rows)
         wanted = study.dataset.class_names[study.of_interest]
         self._ranked_by = f"p_{wanted}"
         threshold = thresholds.described(card.predictions[classified.classifier])
@@ -168,7 +192,7 @@ class Page(ComputedPanel):
 
     def _take(self, reader: Reader | None, table: Table, reading: Reading) -> None:
         self.new_rows, self._read_by = table, (reader, reading) if reader else None
-        self._wants_own_rows = False
+        self._wants_own_rows, self._conversions = False, {}
         self.document.act(lambda session: session.protect(table.origin))
         self.refresh()
 

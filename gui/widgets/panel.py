@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from gui.document import Document, Topic
 from gui.jobs import Work
-from gui.widgets.controls import Stack, column, framed, label
+from gui.widgets.controls import STRETCH, Stack, button, column, empty, framed, label, row
 from model.errors import InputError
 
 PATIENCE_MS = 250
@@ -48,8 +48,11 @@ class ComputedPanel(Panel):
         self.channel = f"view {id(self)}"
         self.message = label(style="quiet", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.ways_out = row()
         self.stack = Stack()
-        self.stack.addWidget(framed(column(self.message, margin=24), "card"))
+        self.stack.addWidget(
+            framed(column(STRETCH, self.message, row(STRETCH, self.ways_out, STRETCH), STRETCH, margin=24), "card")
+        )
         # What is on show belongs to an earlier state, so it may stay only for a moment.
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.say("Working…"))
@@ -65,6 +68,11 @@ class ComputedPanel(Panel):
         self._patience.stop()
         self.message.setText(text)
         self.stack.setCurrentIndex(0)
+        empty(self.ways_out)
+
+    def ways_out_of(self, error: Exception) -> dict[str, Callable[[], object]]:
+        """Buttons to show under the error's message."""
+        return {}
 
     def give_up(self, text: str) -> None:
         self.document.jobs.cancel(self.channel)
@@ -84,6 +92,8 @@ class ComputedPanel(Panel):
             nonlocal answered
             answered = True
             self.say(str(error) if isinstance(error, InputError) else "This view could not be worked out.")
+            for text, action in self.ways_out_of(error).items():
+                self.ways_out.addWidget(button(text, action))
             if not isinstance(error, InputError):
                 self.document.failed.emit(error)
 

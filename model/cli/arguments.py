@@ -43,6 +43,8 @@ def parser() -> argparse.ArgumentParser:
     predict.set_defaults(jobs=1)
     inspect.set_defaults(jobs=1)
 
+    for command in (run, predict):
+        _add_conversions(command)
     for command in (inspect, run):
         _add_columns(command)
         _add_shaping(command)
@@ -133,6 +135,12 @@ def _add_shaping(command: argparse.ArgumentParser) -> None:
     add("--join-sheet", metavar="NAME", help="the sheet to join; without --join, one of DATA itself")
     add("--join-on", metavar="COL[=COL]", help="the identifier, and its name in the joined table if that differs")
     add("--like", type=Path, metavar="PROJECT", help="take the whole setup from a project; other options add to it")
+
+
+def _add_conversions(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("columns of new rows or a test file that do not fit the table").add_argument
+    add("--convert", action="append", default=[], metavar="COL=FACTOR[,OFFSET]", help="multiply, then add; repeatable")
+    add("--as-is", action="append", default=[], metavar="COL", help='use it all the same; repeatable, or "*" for all')
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:

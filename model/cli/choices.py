@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from model.data.edits import edited_column, unedited_column
+from model.data.misfits import EVERY_COLUMN
 from model.data.table import Table
 from model.errors import InputError
 from model.learn.catalogue import entry, with_tuned
-from model.recipe import BASELINE, ColumnEdit, Formula, ModelName, ModelSpec, Reading, Recipe, Threshold
+from model.recipe import BASELINE, ColumnEdit, Conversion, Formula, ModelName, ModelSpec, Reading, Recipe, Threshold
 from model.words import listed, quoted
 
 _UNSET = Reading()
@@ -112,6 +113,8 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
         raise InputError("--repeats deals folds anew, so it cannot go with --holdout, --test or --folds loo.")
     if options.time and options.test:
         raise InputError("--time and --test are two ways to choose the test rows. Give one of them.")
+    if (options.convert or options.as_is) and not options.test:
+        raise InputError("--convert and --as-is are about the columns of a test file, so they need --test.")
     goals: dict[Any, float | None] = {"fixed": options.threshold, "recall": options.recall}
     goals |= {"precision": options.precision, "cost": options.cost}
     threshold = next((Threshold(rule, value) for rule, value in goals.items() if value is not None), None)
@@ -131,6 +134,16 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
     for text in options.set:
         recipe = _with_setting(recipe, text)
     return with_tuned(recipe) if options.tune else recipe
+
+
+def conversions_of(options: Namespace, table: Table) -> dict[str, Conversion]:
+    """`table` is the training table, whose names and positions count."""
+    conversions = {table.find(name): Conversion() for name in options.as_is if name != EVERY_COLUMN}
+    for name, text in _by_column(options.convert, table, "--convert"):
+        if name in conversions:
+            raise InputError(f"{quoted(name)} is given to --convert or --as-is twice. Give it once.")
+        conversions[name] = Conversion.parse(*text.split(",", 1))
+    return conversions
 
 
 def _with_setting(recipe: Recipe, text: str) -> Recipe:

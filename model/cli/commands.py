@@ -7,10 +7,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from model.cli.choices import reading_of, run_recipe, table_recipe
+from model.cli.choices import conversions_of, reading_of, run_recipe, table_recipe
 from model.cli.opening import opened, setup_origins
 from model.data.cells import Origin
 from model.data.check.finding import Finding
+from model.data.edits import edited_table
+from model.data.misfits import EVERY_COLUMN, MisfitError
 from model.data.read import read_table
 from model.errors import AmbiguousError, InputError
 from model.evaluate import boundary
@@ -25,6 +27,7 @@ from model.export.folder import STANDARD_FILES, clear_earlier_reports, csv_files
 from model.export.project import Project, open_project, project_writer
 from model.export.tables import check_table_name, table_writer
 from model.learn.catalogue import title
+from model.recipe import Conversion
 from model.session import Session
 from model.text.verdict import verdict
 from model.watch import Watch
@@ -62,6 +65,10 @@ def run(options: Namespace, pool: Pool) -> int:
     if options.test:
         reader, reading = session.test_file_reader(options.test)
         session.use_test_file(reader(reading, watch))
+        conversions = conversions_of(options, edited_table(table, session.recipe))
+        session.edit(session.recipe.but(test_conversions=conversions))
+        if isinstance(problem := _settled(session, pool, watch).problem, MisfitError):
+            session.edit(session.recipe.but(test_conversions=conversions | _overridden(problem, options)))
     if (study := _settled(session, pool, watch).study) is None:
         assert session.problem is not None
         raise session.problem
@@ -100,7 +107,12 @@ def predict(options: Namespace, pool: Pool) -> int:
     table = read_table(options.data, reading_of(options), watch, card.study.draft.source.table)
     protected = [*session.origins, table.origin, Origin(options.project.name, "project", str(options.project))]
     check_destinations([options.out], protected)
-    classified = classify(card, table, options.classifier, pool, watch)
+    conversions, classified = conversions_of(options, card.study.draft.table), None
+    while classified is None:
+        try:
+            classified = classify(card, table, options.classifier, pool, watch, conversions)
+        except MisfitError as error:
+            conversions |= _overridden(error, options)
     write_files(
         {options.out: table_writer(options.out, classified.for_file(options.out), _decimal(options), watch)}, protected
     )
@@ -110,6 +122,13 @@ def predict(options: Namespace, pool: Pool) -> int:
     if project.damage:
         _warn(f"{project.damage} The latest run that could be read was used.")
     return 0
+
+
+def _overridden(error: MisfitError, options: Namespace) -> dict[str, Conversion]:
+    """The refused columns as they are, if the options allow that for every column."""
+    if EVERY_COLUMN not in options.as_is:
+        raise error
+    return {misfit.column: Conversion() for misfit in error.misfits}
 
 
 def _settled(session: Session, pool: Pool, watch: Watch) -> Session:

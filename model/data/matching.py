@@ -1,6 +1,6 @@
 """A second table, of test rows or new rows, read with the first one's columns, kinds and levels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,9 +13,10 @@ from model.data.check.finding import Finding
 from model.data.column import Column, Style, Ticks
 from model.data.edits import edited_column
 from model.data.kinds import read_column
+from model.data.synonyms import synonyms, with_answers_as_numbers
 from model.data.table import Table
 from model.errors import InputError
-from model.recipe import Recipe
+from model.recipe import ColumnEdit, Conversion, Recipe
 from model.words import counted, listed, quoted
 
 
@@ -30,7 +31,13 @@ class Matching:
 
 
 def match_columns(
-    first: Table, second: Table, recipe: Recipe, needed: Sequence[str], optional: Sequence[str]
+    first: Table,
+    second: Table,
+    recipe: Recipe,
+    needed: Sequence[str],
+    optional: Sequence[str],
+    *,
+    conversions: Mapping[str, Conversion] | None = None,
 ) -> Matching:
     """`first` has the recipe's edits applied, and `second` gets them here."""
     sources = _sources(first, second, recipe)
@@ -42,7 +49,7 @@ def match_columns(
             "and try again."
         )
     matching = Matching({}, {}, {}, [])
-    for name in [*needed, *(name for name in optional if name in sources)]:
+    for name in dict.fromkeys([*needed, *(name for name in optional if name in sources)]):
         edit = recipe.column(name)
         if edit.codes is None:
             edit = edit.but(codes=no_answer.codes_beside(first[name], second[sources[name]]))
@@ -51,7 +58,13 @@ def match_columns(
         column = edited_column(second[sources[name]], edit, style)
         if column.kind == "number" and first[name].distinct:
             column = column if style.first_rules_only else durations.like(first[name], column)
+            if not first.style.first_rules_only:
+                column, read_as = with_answers_as_numbers(first[name], column)
+                matching.findings.extend(_about_spellings(name, read_as, second.origin.name))
             column = _on_scale_of(first[name], column, second, matching)
+        if conversions and name in conversions:
+            column = _converted(column, edit, style, conversions[name])
+            matching.findings.append(_about_conversion(name, conversions[name], second.origin.name))
         matching.findings.extend(
             finding.but(message=f"{second.origin.name}: {finding.message}", remedies=())
             for finding in notes.about_cells(column, Recipe())
@@ -60,9 +73,41 @@ def match_columns(
         is_literal = first.style.first_rules_only or recipe.column(name).keep_spellings
         own = first[name] if is_literal else spellings.with_spellings_in(first[name], column)
         matching.columns[name] = (
-            _with_levels(own, column, second.origin.name, matching) if column.has_levels else column
+            _with_levels(own, column, second.origin.name, matching, first.style) if column.has_levels else column
         )
     return matching
+
+
+def before_cutting(column: Column) -> Column:
+    """The numbers behind a column that was cut into ranges. Any other column stays as it is."""
+    if column.uncut is None:
+        return column
+    return replace(column, kind="number", values=column.uncut, labels=None, spellings={}, uncut=None)
+
+
+def _converted(column: Column, edit: ColumnEdit, style: Style, conversion: Conversion) -> Column:
+    if conversion == Conversion():
+        return column
+    if edit.cuts:
+        numbers = _converted(before_cutting(column), ColumnEdit(), style, conversion)
+        return edited_column(numbers, ColumnEdit(cuts=edit.cuts, renames=edit.renames), style)
+    if column.kind != "number":
+        raise InputError(f"{quoted(column.name)} is not a column of numbers, so it cannot be converted.")
+    return replace(column, values=conversion.apply(column.values))
+
+
+def _about_conversion(name: str, conversion: Conversion, file: str) -> Finding:
+    if conversion == Conversion():
+        message = f"By your choice, {quoted(name)} in {file} is used as it is, though it may not fit the training rows."
+        return Finding("converted", "warning", name, "kept", message)
+    message = f"By your choice, {quoted(name)} in {file} is {conversion.in_words}."
+    return Finding("converted", "note", name, "rescaled", message)
+
+
+def _about_spellings(name: str, read_as: dict[str, str], file: str) -> list[Finding]:
+    pairs = listed((f"{quoted(label)} as {quoted(known)}" for label, known in read_as.items()), 4)
+    message = f"{file} spells labels of {quoted(name)} differently. Tenfold reads {pairs}."
+    return [Finding("similar_labels", "note", name, "matched", message)] if read_as else []
 
 
 def _sources(first: Table, second: Table, recipe: Recipe) -> dict[str, str]:
@@ -124,12 +169,14 @@ def _with_options(known: Ticks, name: str, column: Column, file: str, matching: 
     return column
 
 
-def _with_levels(own: Column, column: Column, file: str, matching: Matching) -> Column:
+def _with_levels(own: Column, column: Column, file: str, matching: Matching, style: Style) -> Column:
     if own.ticks is not None:
         return _with_options(own.ticks, own.name, column, file, matching)
     place = {level: index for index, level in enumerate(own.levels)}
     alike = {labels.match_key(stray): common for stray, common in own.spellings.items()}
     alike |= {labels.match_key(level): level for level in own.levels}
+    if not style.first_rules_only:
+        alike |= synonyms(alike, [labels.match_key(level) for level in column.levels])
     respelled, codes = {}, []
     for level in column.levels:
         known = level if level in place else alike.get(labels.match_key(level), level)
@@ -144,10 +191,7 @@ def _with_levels(own: Column, column: Column, file: str, matching: Matching) -> 
     for level in labels.SOMETIMES_MISSING & set(own.levels):
         values[np.asarray(column.texts().to_numpy(zero_copy_only=False) == level)] = place[level]
     name, new = quoted(own.name), list(place)[len(own.levels) :]
-    if respelled:
-        pairs = listed((f"{quoted(level)} as {quoted(known)}" for level, known in respelled.items()), 4)
-        message = f"{file} spells labels of {name} differently. Tenfold reads {pairs}."
-        matching.findings.append(Finding("similar_labels", "note", own.name, "matched", message))
+    matching.findings.extend(_about_spellings(own.name, respelled, file))
     if new:
         matching.unseen[own.name] = values >= len(own.levels)
         message = (

@@ -10,6 +10,7 @@ from model.data.check.review import Review
 from model.data.dataset import Dataset
 from model.data.encode import feature_values, refuse_doubts
 from model.data.matching import match_columns
+from model.data.misfits import MisfitError, find_misfits, tells_classes_apart
 from model.data.overlap import Overlap, Rows, find_overlap
 from model.data.shaping.second import rules_met, with_computed
 from model.data.table import Table
@@ -23,10 +24,15 @@ def with_test_rows(
 ) -> Dataset:
     """The test rows come last, without those that the table shares. What is odd about them is added to `findings`."""
     target, features = review.named("target")[0], dataset.columns
-    test = with_computed(table, test, recipe, [*features, target])
-    matching = match_columns(table, test, recipe, [*features, target], ())
+    conversions = recipe.shaping.test_conversions
+    test = with_computed(table, test, recipe, [*features, target], conversions)
+    matching = match_columns(table, test, recipe, [*features, target], list(conversions), conversions=conversions)
     refuse_doubts(matching.columns.values())
-    findings += [found for found in matching.findings if (found.kind, found.column) != ("unseen_category", target)]
+    findings += [
+        _with_way_back(found)
+        for found in matching.findings
+        if (found.kind, found.column) != ("unseen_category", target)
+    ]
     labels = matching.columns[target]
     findings += [
         note.but(message=f"{test.origin.name}: {note.message}")
@@ -39,6 +45,15 @@ def with_test_rows(
             f"No row of {test.origin.name} has a class that {table.origin.name} has. In {quoted(target)} it "
             f"should have {listed(map(quoted, dataset.class_names))}."
         )
+    misfits = list(find_misfits(dataset, table, test, matching, recipe, conversions))
+    # No model is fitted yet. In other units, even a useless column misleads those that measure distances.
+    if refused := [
+        misfit
+        for misfit in misfits
+        if misfit.can_refuse and (misfit.is_about_size or tells_classes_apart(dataset, misfit.column))
+    ]:
+        raise MisfitError(refused)
+    findings[:0] = [misfit.finding for misfit in misfits]
     classes = labels.places_among((*dataset.class_names, *new))
     rows = np.flatnonzero((classes >= 0) & _meeting_rules(table, test, recipe, findings))
     values = feature_values([matching.columns[name] for name in features], rows)
@@ -65,7 +80,7 @@ def with_test_rows(
 
 def _meeting_rules(table: Table, test: Table, recipe: Recipe, findings: list[Finding]) -> np.ndarray:
     kept, file = np.ones(len(test), bool), test.origin.name
-    for rule, met in rules_met(table, test, recipe).items():
+    for rule, met in rules_met(table, test, recipe, recipe.shaping.test_conversions).items():
         if met is None:
             message = f"{file} lacks a column of the rule {rule}, so that rule leaves out none of its rows."
             findings.append(Finding("rule", "warning", "", "kept", message))
@@ -76,6 +91,12 @@ def _meeting_rules(table: Table, test: Table, recipe: Recipe, findings: list[Fin
             findings.append(Finding("rule", "note", "", "not scored", message, rows=count))
             kept &= met
     return kept
+
+
+def _with_way_back(finding: Finding) -> Finding:
+    if finding.kind != "converted":
+        return finding
+    return finding.but(remedies=(Remedy("Take back all such choices", None, {"test_conversions": {}}),))
 
 
 def _refuse_whole_overlap(overlap: Overlap, table: Table, test: Table, recipe: Recipe, review: Review) -> None:
@@ -118,6 +139,7 @@ def _about_overlap(overlap: Overlap, test: Table, recipe: Recipe, review: Review
 
 def stored_test_values(dataset: Dataset, table: Table, test: Table, recipe: Recipe, rows: np.ndarray) -> np.ndarray:
     """The feature values of the test rows that a stored run names."""
-    test = with_computed(table, test, recipe, dataset.columns)
-    matching = match_columns(table, test, recipe, dataset.columns, ())
+    conversions = recipe.shaping.test_conversions
+    test = with_computed(table, test, recipe, dataset.columns, conversions)
+    matching = match_columns(table, test, recipe, dataset.columns, (), conversions=conversions)
     return feature_values([matching.columns[name] for name in dataset.columns], rows)

@@ -1,5 +1,6 @@
 """Classifying rows that were not in the table, by a model that learned from all that were."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,24 +10,29 @@ import pandas as pd
 
 from model import metrics
 from model.data.cells import unique_names
+from model.data.dataset import Dataset
 from model.data.encode import feature_values, refuse_doubts
 from model.data.matching import Matching, match_columns
+from model.data.misfits import Misfit, MisfitError, find_misfits
 from model.data.overlap import Overlap, Rows, find_overlap
 from model.data.shaping.second import rules_met, with_computed
 from model.data.table import Table
 from model.decision import DecisionRule
 from model.errors import InputError
+from model.evaluate.reliance import Trial
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
 from model.experiment.result import installed_versions
 from model.experiment.run import gather
 from model.experiment.tasks import ALL_ROWS, predict_rows
 from model.learn.catalogue import title
+from model.recipe import Conversion
 from model.watch import Watch
 from model.words import counted, listed, percent, quoted
 
 FAR_OUTSIDE = 0.5  # Of the training range, beyond either of its ends.
 PROBE_ROWS = 50
+MOST_ABOUT_FIT = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +54,14 @@ class Classified:
         return pd.concat([typed, self.frame.iloc[:, width:]], axis=1)
 
 
-def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch: Watch) -> Classified:
+def classify(
+    card: Scorecard,
+    table: Table,
+    name: str | None,
+    pool: Pool,
+    watch: Watch,
+    conversions: Mapping[str, Conversion] | None = None,
+) -> Classified:
     study, dataset, name = card.study, card.study.dataset, name or card.chosen
     if name is None:
         raise InputError("No classifier has finished. Compare again, and save the project.")
@@ -56,18 +69,32 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
         raise InputError(
             f"There are no results for {name!r}. The compared classifiers are {listed(card.predictions, 20)}."
         )
-    table = with_computed(study.draft.table, table, study.recipe, dataset.columns)
-    matching = match_columns(study.draft.table, table, study.recipe, dataset.columns, [study.target.name])
+    conversions = conversions or {}
+    table = with_computed(study.draft.table, table, study.recipe, dataset.columns, conversions)
+    # A converted column that only a formula or a rule uses is matched too, so that the remarks name it.
+    optional = [study.target.name, *conversions]
+    matching = match_columns(study.draft.table, table, study.recipe, dataset.columns, optional, conversions=conversions)
     features = [matching.columns[column] for column in dataset.columns]
     refuse_doubts(features)
     values = feature_values(features, np.arange(len(table)))
-    call = partial(predict_rows, study.specs[name], ALL_ROWS, values)
-    (probabilities,) = gather(study.data, [call], pool, watch, f"Fitting {title(name)} to all rows")
+    known = _training_rows(card)
+    misfits = list(find_misfits(known, study.draft.table, table, matching, study.recipe, conversions))
+    suspects = [misfit for misfit in misfits if misfit.can_refuse]
+    trial = Trial(known, values, suspects) if suspects else None
+    # The trial's rows go along with the new ones, so that one fit serves both.
+    call = partial(
+        predict_rows, study.specs[name], ALL_ROWS, np.concatenate([values, trial.values]) if trial else values
+    )
+    (answers,) = gather(study.data, [call], pool, watch, f"Fitting {title(name)} to all rows")
+    probabilities, tried = np.split(answers, [len(values)])
+    if trial and (refused := trial.relied_on(tried)):
+        raise MisfitError(refused)
     rule = card.predictions[name].rule
     predicted = rule.decide(probabilities)
-    outside = {rule: ~met for rule, met in rules_met(study.draft.table, table, study.recipe).items() if met is not None}
+    rules = rules_met(study.draft.table, table, study.recipe, conversions)
+    outside = {rule: ~met for rule, met in rules.items() if met is not None}
     warnings = _warnings(card, matching, values, outside)
-    remarks = [*table.origin.notes, *(finding.message for finding in matching.findings)]
+    remarks = [*table.origin.notes, *(found.message for found in matching.findings if found.kind != "converted")]
     if len(table) == 1 and warnings[0]:
         remarks.insert(0, f"Treat this answer with care: {warnings[0]}.")
     elif marked := int(np.count_nonzero(warnings)):
@@ -76,10 +103,13 @@ def classify(card: Scorecard, table: Table, name: str | None, pool: Pool, watch:
     actual = np.full(len(table), -1) if target is None else target.places_among(dataset.class_names)
     for rows in outside.values():
         actual[rows] = -1
-    overlap = _overlap(card, Rows(table, np.arange(len(table)), values, actual))
+    overlap = _overlap(card, known, Rows(table, np.arange(len(table)), values, actual))
     scores, sentence = _scored(actual, overlap, rule, probabilities)
     shared = _about_overlap(card, overlap, actual >= 0)
-    remarks = [*filter(None, [shared, sentence, _drift(card, name, pool, watch)]), *remarks]
+    remarks = [
+        *filter(None, [_about_fit(matching, misfits), shared, sentence, _drift(card, name, pool, watch)]),
+        *remarks,
+    ]
     frame = _beside(table, np.arange(len(table)), dataset.class_names, predicted, probabilities).assign(
         warning=warnings
     )
@@ -109,10 +139,30 @@ def _beside(
     return pd.concat([table.frame(rows, np.arange(len(names))).set_axis(names, axis=1), pd.DataFrame(added)], axis=1)
 
 
-def _overlap(card: Scorecard, new: Rows) -> Overlap:
-    study, dataset, rows = card.study, card.study.dataset, card.study.data.train_rows(ALL_ROWS)
-    known = Rows(study.draft.table, dataset.rows[rows], dataset.values[rows], dataset.classes[rows])
-    return find_overlap(known, new, study.recipe, study.draft.review)
+def _training_rows(card: Scorecard) -> Dataset:
+    dataset, rows = card.study.dataset, card.study.data.train_rows(ALL_ROWS)
+    return Dataset(
+        dataset.features, dataset.values[rows], dataset.classes[rows], dataset.class_names, dataset.rows[rows]
+    )
+
+
+def _about_fit(matching: Matching, misfits: Sequence[Misfit]) -> str:
+    """The user's conversions and the misfits that were let pass, as one remark, so that none is cut off."""
+    sentences = [found.message for found in matching.findings if found.kind == "converted"]
+    for misfit in misfits:
+        sentences.append(
+            f"{misfit.message} The classifier hardly relies on it." if misfit.can_refuse else misfit.message
+        )
+    if (more := len(sentences) - MOST_ABOUT_FIT) > 0:
+        sentences[MOST_ABOUT_FIT:] = [f"There are such remarks on {counted(more, 'more column')}."]
+    return " ".join(sentences)
+
+
+def _overlap(card: Scorecard, known: Dataset, new: Rows) -> Overlap:
+    study = card.study
+    return find_overlap(
+        Rows(study.draft.table, known.rows, known.values, known.classes), new, study.recipe, study.draft.review
+    )
 
 
 def _about_overlap(card: Scorecard, overlap: Overlap, has_class: np.ndarray) -> str:

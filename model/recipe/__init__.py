@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
+from model.recipe.conversion import Conversion
 from model.recipe.fitting import BASELINE, STANDARD, Fitting, ModelName, ModelSpec, Settings, Validation, Value
 from model.recipe.frozen import Frozen
 from model.recipe.reading import Reading
@@ -11,7 +12,7 @@ from model.recipe.viewing import Threshold, Viewing
 
 __all__ = ["BASELINE", "STANDARD", "ColumnEdit", "Fill", "Fitting", "Frozen", "Kind", "ModelName", "ModelSpec"]
 __all__ += ["Reading", "Recipe", "Role", "Settings", "Shaping", "Stance", "Threshold", "Validation", "Value", "Viewing"]
-__all__ += ["Formula", "LeftOut"]
+__all__ += ["Conversion", "Formula", "LeftOut"]
 
 _UNEDITED = ColumnEdit()
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from model.recipe.conversion import Conversion
 from model.recipe.frozen import Frozen
 
 Kind = Literal["number", "category", "options", "date", "text", "empty"]
@@ -53,3 +54,4 @@ class Shaping(Frozen, frozen=True):
     synthetic_rows: Stance | None = None
     row_order: Stance | None = None
     same_subjects: bool = False  # New rows will come from the table's subjects, so later rows of these may be scored.
+    test_conversions: dict[str, Conversion] = {}  # noqa: RUF012 - for columns of the test file

@@ -119,7 +119,9 @@ class Session:
         return partial(read_test_file, path, like=self.source.table), self.recipe.reading.but(sheet=None)
 
     def use_test_file(self, test: Table) -> None:
-        self.edit(self.recipe.with_role(self.recipe.columns_given("time"), None), Source(self.source.table, test))
+        # Conversions were chosen for another file.
+        recipe = self.recipe.with_role(self.recipe.columns_given("time"), None).but(test_conversions={})
+        self.edit(recipe, Source(self.source.table, test))
 
     def _become(self, source: Source, recipe: Recipe) -> None:
         if source.table is not self.source.table:

@@ -5,7 +5,7 @@ import numpy as np
 from model.data.check.finding import Action, Finding
 from model.data.row_choice import left_out_by_hand, meets
 from model.experiment.study import Study
-from model.recipe import ColumnEdit
+from model.recipe import ColumnEdit, Conversion
 from model.words import counted, listed, number_label, quoted, sentence
 
 PREDICTED = "We predicted {target} ({classes}) from {columns} in {rows} of {file}."
@@ -28,6 +28,9 @@ KNOWN_SUBJECTS = "{count:,} from subjects ({column}) that the training table als
 NO_USED_CLASS = "{count:,} whose class was missing or left out"
 OVERLAP_SCORED = "The scored rows include {rows}."
 UNCOUNTED_OVERLAP = "The test file overlapped the training table, and the shared rows were scored."
+CONVERTED = "In the test file, {conversions}."
+CONVERSION = "{column} was {steps}"
+AS_THEY_WERE = "We chose to use {columns} of the test file unchanged, overriding the check against the training table."
 
 UNUSED_COLUMNS = "We did not use {columns}."
 WITH_REASON = "{columns} ({reason})"
@@ -57,6 +60,7 @@ def sentences(study: Study) -> list[str]:
         _excluded_rows(study),
         _excluded_test_rows(study),
         _scored_overlap(study),
+        *_conversions(study),
         _no_answer(study),
         *_edited_columns(study),
         _unused_columns(study),
@@ -125,6 +129,17 @@ def _scored_overlap(study: Study) -> str:
         return ""
     # Runs of format 1 did not store the number.
     return sentence(OVERLAP_SCORED, rows=listed(map(_shared_rows, shared))) if shared[0].rows else UNCOUNTED_OVERLAP
+
+
+def _conversions(study: Study) -> list[str]:
+    applied = {found.column for found in study.findings if found.kind == "converted"}
+    chosen = [(quoted(name), how) for name, how in study.recipe.shaping.test_conversions.items() if name in applied]
+    converted = [CONVERSION.format(column=name, steps=how.in_words) for name, how in chosen if how != Conversion()]
+    unchanged = [name for name, how in chosen if how == Conversion()]
+    return [
+        sentence(CONVERTED, conversions="; ".join(converted)) if converted else "",
+        sentence(AS_THEY_WERE, columns=listed(unchanged, MOST_UNUSED_NAMES)) if unchanged else "",
+    ]
 
 
 def _overlap(study: Study, action: Action) -> list[Finding]:

@@ -14,11 +14,14 @@ from gui.pages.data.repairs import ask_classes, ask_cuts
 from gui.plots.base import Align, write
 from gui.storage import Storage
 from gui.widgets.controls import STRETCH, column, empty, framed, label, link, row, scrolled
+from gui.widgets.misfits import misfit_actions
 from gui.widgets.panel import Panel
 from model.charts.shapes import Tint
 from model.data.check.finding import Remedy, same_subjects_remedy
+from model.data.misfits import MisfitError
 from model.data.target import Target
 from model.errors import MeasurementError, SameSubjectsError, WrittenOnceError
+from model.recipe import Conversion
 from model.words import percent
 
 MOST_FINDINGS, MOST_CLASSES = 25, 8
@@ -114,6 +117,8 @@ class CheckPanel(Panel):
             if isinstance(problem, WrittenOnceError):
                 for text, fill_down in (("Fill them down", True), ("Leave them empty", False)):
                     ways_out[text] = partial(self._apply, Remedy(text, target, {"fill_down": fill_down}))
+            if isinstance(problem, MisfitError):
+                ways_out = misfit_actions(self, problem, self._convert)
             self._add(str(problem), ways_out, True)
         for finding in findings[:MOST_FINDINGS]:
             actions: dict[str, Callable[[], object]] = {
@@ -129,6 +134,9 @@ class CheckPanel(Panel):
         if not findings and not problem:
             signs = "identifiers, copied rows, repeated subjects or columns that give the class away"
             self._add(f"No sign of {signs}. Compare tests further.", {}, False)
+
+    def _convert(self, conversions: dict[str, Conversion]) -> None:
+        self.document.change(test_conversions=self.document.recipe.shaping.test_conversions | conversions)
 
     def _apply(self, remedy: Remedy) -> None:
         self.document.edit(remedy.apply(self.document.recipe))

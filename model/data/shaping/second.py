@@ -1,6 +1,6 @@
 """The formulas and rules of a table, applied to test rows or new rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from model.data.formulas.syntax import parse
 from model.data.matching import match_columns
 from model.data.row_choice import meets
 from model.data.table import Table
-from model.recipe import Recipe
+from model.recipe import Conversion, Recipe
 
 
 def file_columns(table: Table, recipe: Recipe, needed: Collection[str]) -> list[str]:
@@ -21,7 +21,9 @@ def file_columns(table: Table, recipe: Recipe, needed: Collection[str]) -> list[
     return list(dict.fromkeys(own for name in needed for own in inputs.get(name, [name]) if own not in inputs))
 
 
-def with_computed(first: Table, second: Table, recipe: Recipe, needed: Collection[str]) -> Table:
+def with_computed(
+    first: Table, second: Table, recipe: Recipe, needed: Collection[str], conversions: Mapping[str, Conversion]
+) -> Table:
     """The second table with every computed column whose inputs it has. It must have those of the needed ones."""
     if not recipe.shaping.formulas:
         return second
@@ -29,7 +31,8 @@ def with_computed(first: Table, second: Table, recipe: Recipe, needed: Collectio
     as_read = replace(first, columns=tuple(column for column in first.columns if column.name not in inputs))
     required = file_columns(first, recipe, [name for name in needed if name in inputs])
     optional = [name for name in file_columns(first, recipe, inputs) if name not in required]
-    known, computed = dict(match_columns(as_read, second, recipe, required, optional).columns), []
+    matching = match_columns(as_read, second, recipe, required, optional, conversions=conversions)
+    known, computed = dict(matching.columns), []
     for formula in recipe.shaping.formulas:
         if known.keys() >= set(inputs[formula.name]):
             computed.append(computed_column(formula, known))
@@ -38,11 +41,13 @@ def with_computed(first: Table, second: Table, recipe: Recipe, needed: Collectio
     return replace(second, columns=(*(own for own in second.columns if name_key(own.name) not in replaced), *computed))
 
 
-def rules_met(first: Table, second: Table, recipe: Recipe) -> dict[str, np.ndarray | None]:
+def rules_met(
+    first: Table, second: Table, recipe: Recipe, conversions: Mapping[str, Conversion]
+) -> dict[str, np.ndarray | None]:
     """For each rule, the rows of the second table that meet it; `None` if it lacks the rule's columns."""
     met = {}
     for rule in recipe.shaping.rules:
         names = list(dict.fromkeys(parse(rule, first.by_name).columns.values()))
-        columns = match_columns(first, second, recipe, (), names).columns
+        columns = match_columns(first, second, recipe, (), names, conversions=conversions).columns
         met[rule] = meets(rule, columns) if len(columns) == len(names) else None
     return met
