@@ -168,7 +168,7 @@ class Storage(QObject):
         elif answer == "discard":
             proceed()
 
-    def change_reading(self) -> None:
+    def change_reading(self, **changes: object) -> None:
         document, source = self.document, self.document.source
         path = source.table.origin.path if source else None
         reader = partial(read_table, Path(path)) if path else self._reader
@@ -180,7 +180,7 @@ class Storage(QObject):
             document.act(lambda session: session.use_table(table, reading))
 
         reader = with_joins(reader, source.table.origin)
-        read_with_options(self.window, document, reader, accept, document.recipe.reading)
+        read_with_options(self.window, document, reader, accept, document.recipe.reading.but(**changes))
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None, overwrite: bool = False) -> None:
         """Saves the work as it is now, after any save that is under way."""

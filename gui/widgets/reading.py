@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from gui.document import Document
 from gui.widgets.controls import STRETCH, Number, Picker, button, column, label, named, row
@@ -78,6 +78,15 @@ class ReadingDialog(QDialog):
         )
         self.missing.textEdited.connect(lambda text: self._change("missing", split_values(text)))
         form.addRow("Also missing", self.missing)
+        self.boxes = dict[str, QCheckBox]()
+        for field, name, tip in (
+            ("transpose", "Samples are in columns", "Turns the table, so that each column of the file becomes a row."),
+            ("keep_lines", "Keep totals and notes", "Keeps what looks like totals, notes, units or a legend."),
+        ):
+            box = self.boxes[field] = named(QCheckBox(name), name, tip)
+            box.setChecked(getattr(reading, field))
+            box.toggled.connect(partial(self._change, field))
+            form.addRow("", box)
         self.summary, self.preview = label(wrap=True), GridView("Preview", RowsModel)
         self.use = button("Use these options", self.accept, "primary")
         right = column(self.summary, self.preview, grow=self.preview)

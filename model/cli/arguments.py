@@ -147,6 +147,8 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("reading, where Tenfold's own choice is wrong").add_argument
     add("--sheet", metavar="NAME", help="default: the one with the largest table")
     add("--header-row", type=int, metavar="N", help="the row of column names, from 1; 0 for none")
+    add("--transpose", action="store_true", help="the samples are in columns, so turn the table")
+    add("--keep-lines", action="store_true", help="keep what looks like totals, notes, units or a legend")
     add("--separator", type=lambda text: _SEPARATORS.get(text, text), metavar="CHAR", help="such as ; or tab")
     add("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
     add("--dates", choices=("dmy", "mdy"), help="whether 01/02/2024 has the day or the month first")

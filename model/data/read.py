@@ -14,7 +14,7 @@ from typing import NamedTuple
 from model.data import limits
 from model.data.cells import Cells, Origin, as_texts, name_key
 from model.data.fingerprint import fingerprint
-from model.data.readers.delimited import read_delimited
+from model.data.readers.delimited import read_delimited, turned_cells
 from model.data.readers.statistics import read_statistics
 from model.data.readers.typed import read_arff, read_parquet
 from model.data.readers.workbook import read_workbook
@@ -66,12 +66,13 @@ def read_table(path: Path, reading: Reading = _UNSET, watch: Watch | None = None
 def read_test_file(path: Path, reading: Reading, watch: Watch, like: Table) -> Table:
     """With the first table's options, unless those of its layout do not fit this file."""
     own_layout = reading.but(header_row=None, separator=None, encoding=None)
-    if own_layout != reading:
+    *choices, last = dict.fromkeys([reading, own_layout, own_layout.but(transpose=False)])
+    for choice in choices:
         with suppress(InputError):
-            table = read_table(path, reading, watch, like)
+            table = read_table(path, choice, watch, like)
             if 2 * len(set(map(name_key, table.names)) & set(map(name_key, like.names))) > len(table.names):
                 return table
-    return read_table(path, own_layout, watch, like)
+    return read_table(path, last, watch, like)
 
 
 def reread_beside(second: Table, first: Table, reading: Reading) -> Table:
@@ -132,6 +133,8 @@ def _read(load: Callable[[], bytes], origin: Origin, reading: Reading, watch: Wa
     try:
         # Handing over the only reference lets the reader free a large file early.
         cells = read(held.pop(), origin.but(format=form.name), reading, watch, known)
+        if reading.transpose and not cells.origin.is_turned:
+            cells = turned_cells(cells, reading, known)
     except (InputError, StoppedError, MemoryError):
         raise
     except Exception as error:

@@ -13,6 +13,8 @@ from model.data import numbers
 from model.data.cells import CellArray, Cells, Origin, name_key, unique_names
 from model.data.column import Column, Style
 from model.data.kinds import find_style, read_column
+from model.data.readers.headings import is_last_part
+from model.data.readers.turning import names_a_row
 from model.data.threads import column_map
 from model.errors import InputError
 from model.recipe import Reading
@@ -73,9 +75,16 @@ class Table:
                 return name
         if wanted.isdecimal() and 1 <= int(wanted) <= len(self.columns):
             return self.columns[int(wanted) - 1].name
-        raise InputError(
-            f"{self.origin.name} has no column {quoted(wanted)}. Its columns are {listed(map(quoted, self.names), 20)}."
-        )
+        if len(under_heading := [name for name in self.names if is_last_part(wanted, name)]) == 1:
+            return under_heading[0]
+        columns = f"Its columns are {listed(map(quoted, self.names), 20)}."
+        if names_a_row(wanted, self.origin, self.columns[0].cells):
+            raise InputError(
+                f"{quoted(wanted)} names a row of {self.origin.name}, and no column. {columns} "
+                "If the samples are in columns, turn the table in the reading options.",
+                "--transpose",
+            )
+        raise InputError(f"{self.origin.name} has no column {quoted(wanted)}. {columns}")
 
     def frame(
         self, rows: np.ndarray, positions: np.ndarray, numbered: bool = False, typed: bool = False
@@ -92,6 +101,8 @@ class Table:
         parts = [f"{counted(len(self), 'row')} and {counted(len(self.columns), 'column')}", origin.format]
         if origin.sheet:
             parts.append(f"sheet {quoted(origin.sheet)}")
+        if origin.is_turned:
+            parts.append("turned, so that the file's columns are rows")
         if origin.separator:
             parts.append(f"separated by {SEPARATORS.get(origin.separator, quoted(origin.separator))}")
         if self.style.decimal == ",":

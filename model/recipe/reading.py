@@ -15,3 +15,5 @@ class Reading(Frozen, frozen=True):
     dates: Literal["dmy", "mdy"] | None = None
     encoding: str | None = None
     missing: tuple[str, ...] = ()
+    transpose: bool = False  # The samples are in columns.
+    keep_lines: bool = False  # Totals, notes, units and legends stay in the table.

@@ -11,8 +11,9 @@ def first_recipe(table: Table, reading: Reading) -> Recipe:
 
 
 def for_reread_table(recipe: Recipe, before: Table, table: Table, reading: Reading) -> tuple[Recipe, Table]:
-    if table.origin.sheet != before.origin.sheet and not table.by_name.keys() & before.by_name.keys():
-        # Nothing that was chosen for another sheet is missed here.
+    is_other_sheet = table.origin.sheet != before.origin.sheet and not table.by_name.keys() & before.by_name.keys()
+    if is_other_sheet or table.origin.is_turned != before.origin.is_turned:
+        # Nothing that was chosen for another sheet, or for the table before it was turned, is missed here.
         recipe = recipe.but(shaping=Shaping(), positive=None, threshold=None)
     recipe, table = carried_over(recipe, before, table)
     return recipe.with_target(recipe.target or guess_target(table)).but(reading=reading), table

@@ -359,7 +359,7 @@ def workbook_bytes():
         (b"%PDF-1.7\n1 0 obj", "PDF"),
         (workbook_bytes()[:900], "cut short"),
         (f"x,y,kind\n{BODY}1,2,3,4\n".encode(), "Row 14 .* 4 cells"),
-        (f'x,y,kind\n1,2,"open\n{BODY}'.encode(), "line 2 is never closed"),
+        (f'x,y,kind\n{BODY}1,2,"cut sho'.encode(), "line 14 is never closed"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

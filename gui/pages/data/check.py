@@ -77,6 +77,7 @@ class CheckPanel(Panel):
         self.setProperty("topic", "Data check")
         self.reading, self.balance, self.findings = label(style="quiet", wrap=True), ClassBalance(), column(spacing=6)
         self.options = link("Reading options…", storage.change_reading)
+        self._turn = partial(storage.change_reading, transpose=True)
         self.edit_classes = link(
             "Edit…",
             lambda: ask_classes(self, document, document.recipe.target or ""),
@@ -126,6 +127,8 @@ class CheckPanel(Panel):
             }
             if finding.kind == "rare_class":
                 actions = {"Merge with another class…": self.edit_classes.click} | actions
+            if finding.kind == "samples_in_columns":
+                actions = {"Turn the table…": self._turn}
             self._add(finding.message, actions, finding.severity == "warning")
         if len(findings) > MOST_FINDINGS:
             self._add(

@@ -10,7 +10,7 @@ FindingKind = Literal[
     "rare_class", "imbalance", "missing_target", "missing_time", "test_overlap", "unseen_class", "validation",
     "misfit", "converted",
     "reading", "unreadable_cells", "similar_labels", "unseen_category", "rescaled", "ambiguous_dates",
-    "rare_factor", "missing_codes", "heap_of_zeros", "leading_zeros", "rule", "setup",
+    "rare_factor", "missing_codes", "heap_of_zeros", "leading_zeros", "rule", "setup", "samples_in_columns",
 ]  # fmt: skip
 Action = Literal[
     "split", "converted", "noted",

@@ -52,6 +52,12 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
     ]
     findings += [Finding("setup", "warning", "", "adjusted", misfit) for misfit in table.origin.misfits]
     findings += about_shaping(table, recipe)
+    if rows := table.origin.class_rows:
+        message = (
+            f"The row {quoted(rows[0])} seems to hold classes, so the samples may be in columns. "
+            "Tenfold needs one row for each sample. If so, turn the table in the reading options."
+        )
+        findings.append(Finding("samples_in_columns", "warning", "", "kept", message))
     target, problem = None, None
     try:
         target = _target(table, recipe, findings)

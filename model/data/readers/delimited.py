@@ -4,14 +4,22 @@ import codecs
 import csv
 import io
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice, zip_longest
+from statistics import multimode
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from model.data import limits
-from model.data.cells import Cells, Origin, Texts, as_texts
-from model.data.readers.layout import HEAD_ROWS, Layout, Row, crop, find_layout
+from model.data.cells import Cells, Origin, Texts, as_text, as_texts
+from model.data.readers import turning
+from model.data.readers.body import HEAD_ROWS, Row
+from model.data.readers.layout import Layout, crop, find_layout
+from model.data.readers.quotes import StrayQuotes
 from model.errors import AmbiguousError, InputError
 from model.recipe import Kind, Reading, Role
 from model.watch import Watch
@@ -66,9 +74,35 @@ def read_delimited(data: bytes, origin: Origin, reading: Reading, watch: Watch, 
         )
     # Counting lines takes a while, so it is done only where the first ones suggest too many.
     if 2 * data.count(b"\n", 0, HEAD_BYTES) * len(data) / HEAD_BYTES > limits.ROWS:
-        limits.check_shape(origin.name, rows=data.count(b"\n") - HEAD_ROWS)
+        limits.check_shape(origin.name, rows=_count(data, b"\n") - HEAD_ROWS)
     text = _Text(data, origin.name, reading.separator)
     origin = origin.but(separator=text.separator, encoding=encoding)
+    read = _read_turned if reading.transpose else _read_upright
+    # Looking for stray quotation marks is slow, so it waits for a sign of them.
+    try:
+        grid = read(text, reading, watch, known)
+    except InputError:
+        if not text.mend_quotes():
+            raise
+        grid = read(text, reading, watch, known)
+    else:
+        if text.may_have_lost_cells(grid) and text.mend_quotes():
+            grid = read(text, reading, watch, known)
+    origin = origin.but(notes=(*text.notes, *grid.notes))
+    del data, text
+    cells = crop(origin, grid.layout, grid.columns)
+    return _with_declarations(cells, grid.declarations) if grid.declarations else cells
+
+
+class _Grid(NamedTuple):
+    layout: Layout
+    columns: list[Texts]
+    records: int  # How many the text was split into.
+    notes: tuple[str, ...] = ()
+    declarations: list[Row] | None = None
+
+
+def _read_upright(text: "_Text", reading: Reading, watch: Watch, known: Collection[str]) -> _Grid:
     top = []
     for record in islice(text.records(), max(HEAD_ROWS, reading.header_row or 0)):
         top.append(record)
@@ -76,21 +110,49 @@ def read_delimited(data: bytes, origin: Origin, reading: Reading, watch: Watch, 
         if len(top) > max(20, reading.header_row or 0) and record[1] > HEAD_BYTES:
             break
     head = [row for row, _ in top]
-    limits.check_shape(origin.name, columns=max(map(len, head)))
+    limits.check_shape(text.name, columns=max(map(len, head)))
     declared = reading.header_row is None and _has_orange_header(head)
-    layout = Layout(head[0], 3) if declared else find_layout(head, reading, origin.name, known)
+    layout = Layout(head[0], 3, reading=reading) if declared else find_layout(head, reading, text.name, known)
     widths = {len(row) for row in head[layout.start :] if len(row) > 1 or any(row)} or {len(layout.names or [""])}
     if layout.names and widths == {len(layout.names) + 1} and all(row[-1] for row in head[layout.start :] if row):
         # R leaves its column of row names without a heading.
-        layout = Layout(["", *layout.names], layout.start)
+        layout = replace(layout, names=["", *layout.names])
     offset = top[layout.start - 1][1] if layout.start else 0
     columns = text.even_columns(offset, widths.pop(), watch) if len(widths) == 1 else None
+    notes: tuple[str, ...] = ()
     if columns is None:
         columns, notes = text.ragged_columns(layout, watch)
-        origin = origin.but(notes=notes)
-    del data, text
-    cells = crop(origin, layout, columns)
-    return _with_declarations(cells, head) if declared else cells
+        # Without the empty line that `records` adds.
+        columns = [column[:-1] for column in columns]
+    return _Grid(layout, columns, layout.start + len(columns[0]), notes, head if declared else None)
+
+
+def _read_turned(text: "_Text", reading: Reading, watch: Watch, known: Collection[str]) -> _Grid:
+    lines = []
+    for row, end in text.records():
+        watch.step(0.5 * end / len(text.data), f"Reading {text.name}")
+        lines.append(row)
+        limits.check_shape(f"{text.name}, once turned,", columns=len(lines) - 1)
+    layout, columns = _turned_columns(lines, reading, text.name, known)
+    return _Grid(layout, columns, len(lines) - 1)
+
+
+def turned_cells(cells: Cells, reading: Reading, known: Collection[str]) -> Cells:
+    """Turns a file whose columns declare their types. Those do not hold for rows, so its cells become text."""
+    limits.check_shape(f"{cells.origin.name}, once turned,", columns=len(cells.columns[0]))
+    rows = zip(*(as_text(column).to_pylist() for column in cells.columns), strict=True)
+    layout, columns = _turned_columns([cells.names, *map(list, rows)], reading, cells.origin.name, known)
+    return crop(cells.origin.but(kinds={}, roles={}, codebooks={}), layout, columns)
+
+
+def _turned_columns(
+    lines: list[Row], reading: Reading, name: str, known: Collection[str]
+) -> tuple[Layout, list[Texts]]:
+    """Each line of text cells becomes a column."""
+    lines = turning.table_lines(lines)
+    head = list(map(list, islice(zip(*lines, strict=True), max(HEAD_ROWS, reading.header_row or 0))))
+    layout = find_layout(head, reading, name, known)
+    return layout, [as_texts(line[layout.start :]) for line in lines]
 
 
 class _Text:
@@ -107,6 +169,24 @@ class _Text:
         self.quote = (dialect and dialect.quotechar) or '"'
         self.escape = "\\" if dialect and dialect.escapechar == "\\" else None
         self.padded = self.separator == " " or f"{self.separator} {self.quote}" in sample
+        self.notes: tuple[str, ...] = ()
+
+    def may_have_lost_cells(self, grid: _Grid) -> bool:
+        """Whether rows ended early, or there are fewer rows than lines."""
+        if self.quote.encode() not in self.data:
+            return False
+        breaks = _count(self.data, b"\n" if b"\n" in self.data else b"\r", 0, -1)
+        return bool(grid.notes) or grid.records <= breaks
+
+    def mend_quotes(self) -> bool:
+        """Makes stray quotation marks part of their cells' text, and says whether there were any."""
+        widths: list[int] = []
+        with suppress(InputError):
+            for row, _ in islice(self.records(), HEAD_ROWS):
+                widths.append(len(row))
+        width = max(multimode(width for width in widths if width > 1), default=0)
+        self.data, self.notes = StrayQuotes(self.data, self.separator, self.quote, self.escape, width).mended()
+        return bool(self.notes)
 
     def records(self) -> Iterator[tuple[Row, int]]:
         """Each row, with the byte at which it ends."""
@@ -138,7 +218,7 @@ class _Text:
         """The quick way, on all cores, for rows that all have the same number of cells."""
         data, quote, parts = self.data, self.quote.encode(), []
         has_quotes, names = quote in data, [str(position) for position in range(width)]
-        if self.padded or (has_quotes and data.count(quote) % 2):
+        if self.padded or (has_quotes and _count(data, quote) % 2):
             return None
         options = (
             pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES * (1 + width // 1_000)),
@@ -154,7 +234,7 @@ class _Text:
         while start < len(data):
             watch.step(0.5 * start / len(data), f"Reading {self.name}")
             end = data.find(b"\n", start + PIECE_BYTES) + 1 or len(data)
-            if has_quotes and (self.escape or data.count(quote, start, end) % 2):
+            if has_quotes and (self.escape or _count(data, quote, start, end) % 2):
                 end = len(data)
             try:
                 parts.append(pyarrow.csv.read_csv(pa.BufferReader(pa.py_buffer(data)[start:end]), *options))
@@ -187,6 +267,13 @@ class _Text:
         short = sorted(chain.from_iterable(lines for length, lines in lengths.items() if length < max(lengths)))
         note = f"{counted(len(short), 'line')} ended early ({listed(short)}); the last cells are taken as missing."
         return [pa.chunked_array(chunk, pa.string()) for chunk in chunks], (note,) if short else ()
+
+
+def _count(data: bytes, byte: bytes, start: int = 0, end: int | None = None) -> int:
+    """Several times quicker than `bytes.count`."""
+    codes = np.frombuffer(data, np.uint8)[start:end]
+    pieces = (codes[at : at + HEAD_BYTES] for at in range(0, len(codes), HEAD_BYTES))
+    return sum(int(np.count_nonzero(piece == ord(byte))) for piece in pieces)
 
 
 def _has_orange_header(head: list[Row]) -> bool:

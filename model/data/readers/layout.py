@@ -1,40 +1,43 @@
 """Finding the table in a grid of cells: below its titles, beside empty columns, and above its totals."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
 
-from model.data import dates, limits, numbers
-from model.data.cells import CellArray, Cells, Origin, Texts, as_text, as_texts, name_key, trimmed, unique_names
-from model.data.labels import MISSING_AMONG_NUMBERS
+from model.data import limits
+from model.data.cells import CellArray, Cells, Origin, Texts, as_text, name_key, trimmed, unique_names
+from model.data.readers import headings, totals
+from model.data.readers.body import HEAD_ROWS, SAMPLED_COLUMNS, Body, Row, filled, row_at
+from model.data.readers.legend import legend_columns
+from model.data.readers.turning import class_rows
 from model.data.threads import column_map
 from model.errors import InputError
 from model.recipe import Reading
 from model.words import counted, listed, quoted
 
-HEAD_ROWS = 100
-SAMPLED_COLUMNS = 200
-_TOTAL = re.compile(
-    r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|totaal|итого|mean|average|median|min(imum)?|max(imum)?|count|sd"
-    r"|st(an)?d(ard)?\.? ?dev(iation)?\.?)\s?:?"
-)
 _RULE = re.compile(r"[-=_*: ]*")
-Row = list[str]
+_MOST_TITLE_ROWS = 20
 
 
 @dataclass(frozen=True)
 class Layout:
     names: Row | None
     start: int  # The first row of data, from 0.
+    depth: int = 1  # How many rows of headings stand above it.
+    notes: tuple[str, ...] = ()
+    reading: Reading = Reading()  # noqa: RUF009 - frozen
+    known: Collection[str] = ()
 
 
 def find_layout(head: Sequence[Row], reading: Reading, name: str, known: Collection[str] = ()) -> Layout:
     """`head` is the top of the grid. `known` holds the column names to expect, as keys."""
+    return replace(_find_names(head, reading, name, known), reading=reading, known=known)
+
+
+def _find_names(head: Sequence[Row], reading: Reading, name: str, known: Collection[str]) -> Layout:
     if reading.header_row == 0:
         return Layout(None, 0)
     if reading.header_row is not None:
@@ -45,19 +48,18 @@ def find_layout(head: Sequence[Row], reading: Reading, name: str, known: Collect
     rows = {index: row for index, row in rows.items() if any(row)}
     if not rows:
         raise InputError(f"{name} is empty.")
-    for index, row in rows.items():
-        if known and 2 * len(set(map(name_key, row)) & set(known)) > min(len(known), _filled(row)):
-            return Layout(list(head[index]), index + 1)
+    if known and (layout := _with_known_names(head, rows, known)):
+        return layout
     order = list(rows)
-    body = _Body([rows[index] for index in order[len(order) // 2 :]])
+    body = Body([rows[index] for index in order[len(order) // 2 :]])
     first = next((at for at, index in enumerate(order) if body.is_spanned_by(rows[index])), 0)
 
     def is_header(at: int) -> bool:
         below = [rows[index] for index in order[at + 1 :] if rows[index] != rows[order[at]]]
-        return _Body(below).is_named_by(rows[order[at]])
+        return Body(below).is_named_by(rows[order[at]])
 
     # A title with commas in it, or a row of headings over groups of columns, stands above a fuller header.
-    while first + 2 < len(order) and _filled(rows[order[first + 1]]) > _filled(rows[order[first]]):
+    while first + 2 < len(order) and filled(rows[order[first + 1]]) > filled(rows[order[first]]):
         if not (body.has_quantities and is_header(first + 1)):
             break
         first += 1
@@ -68,6 +70,9 @@ def find_layout(head: Sequence[Row], reading: Reading, name: str, known: Collect
         and is_header(first + 1)
     ):
         first += 1
+    for top in order[max(0, first - 2) : first + 1]:
+        if (depth := headings.depth_at(rows, top)) > 1:
+            return _below_headings(headings.names_of(head[top : top + depth]), top, depth)
     # Beside a table without names, a few rows have none either, unless words stand above numbers.
     nameless = bool(known) and all(key.startswith("column_") for key in known)
     if body.has_words_above_numbers(rows[order[first]]) if nameless else is_header(first):
@@ -77,125 +82,72 @@ def find_layout(head: Sequence[Row], reading: Reading, name: str, known: Collect
     return Layout(None, order[first])
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
+def _with_known_names(head: Sequence[Row], rows: dict[int, Row], known: Collection[str]) -> Layout | None:
+    """The headings that give most of the expected names, since a few new rows say little about their layout."""
+    expected = set(known)
+    choices = {(top, 1): row for top, row in rows.items()}
+    for depth in range(2, headings.MOST_ROWS + 1):
+        for top in list(rows)[:_MOST_TITLE_ROWS]:
+            if all(index in rows for index in range(top, top + depth)):
+                choices[top, depth] = headings.names_of([rows[index] for index in range(top, top + depth)])
+    shared = {place: len(set(map(name_key, names)) & expected) for place, names in choices.items()}
+    fitting = [place for place, names in choices.items() if 2 * shared[place] > min(len(expected), filled(names))]
+    if not fitting:
+        return None
+    top, depth = max(fitting, key=shared.__getitem__)
+    return _below_headings(headings.names_of(head[top : top + depth]), top, max(depth, headings.depth_at(rows, top)))
 
 
-def _is_quantity(cell: str) -> bool:
-    return numbers.looks_numeric(cell) or dates.looks_like_date(cell) or numbers.has_unit(cell)
-
-
-class _Body:
-    """What the rows of data look like, to tell from them whether another row is data too."""
-
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.tallies: dict[int, Counter[str]] = {}
-        for row in rows:
-            for position, cell in enumerate(row):
-                if cell:
-                    self.tallies.setdefault(position, Counter())[cell] += 1
-        self.quantities = set()
-        for position, tally in self.tallies.items():
-            values = [cell for cell in tally.elements() if cell not in MISSING_AMONG_NUMBERS]
-            if sum(map(_is_quantity, values)) > 0.6 * len(values):
-                self.quantities.add(position)
-
-    @property
-    def has_quantities(self) -> bool:
-        return bool(self.quantities)
-
-    def is_spanned_by(self, row: Row) -> bool:
-        return 2 * _filled(row) > len(self.tallies)
-
-    def could_hold(self, row: Row) -> bool:
-        return all(
-            _is_quantity(cell) if position in self.quantities else cell in self.tallies.get(position, ())
-            for position, cell in enumerate(row)
-            if cell not in MISSING_AMONG_NUMBERS
-        )
-
-    def is_ended_by(self, row: Row) -> bool:
-        """Whether this last row is a total, or a note alone in the first column."""
-        first = next(filter(None, row), "")
-        if _is_quantity(first) or any(tally[first] > 1 for tally in self.tallies.values()):
-            return False
-        reads_as_sentence = first.endswith(".") or ": " in first
-        is_unlike = 0 in self.quantities or (" " in first and not any(" " in cell for cell in self.tallies.get(0, ())))
-        is_note = bool(row[0]) and _filled(row) == 1 and len(row) > 2 and (reads_as_sentence or is_unlike)
-        return is_note or bool(_TOTAL.fullmatch(first))
-
-    def has_units_in(self, row: Row) -> bool:
-        cells = {position: cell for position, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
-        has_words = bool(self.quantities & cells.keys()) or set(row) - {""} == {"-"}
-        return has_words and not any(
-            _is_quantity(cell) or (position not in self.quantities and cell in self.tallies.get(position, ()))
-            for position, cell in cells.items()
-        )
-
-    def has_words_above_numbers(self, row: Row) -> bool:
-        above = [
-            cell
-            for position, cell in enumerate(row)
-            if position in self.quantities and cell not in MISSING_AMONG_NUMBERS
-        ]
-        return bool(above) and not any(map(_is_quantity, above))
-
-    def is_named_by(self, row: Row) -> bool:
-        if self.has_words_above_numbers(row) or (len(row) > 2 and row == list(map(str, range(len(row))))):
-            return True
-        cells = {position: cell for position, cell in enumerate(row) if cell not in MISSING_AMONG_NUMBERS}
-        above = {position: cell for position, cell in cells.items() if position in self.quantities}
-        is_level = [
-            cell in tally
-            for position, cell in cells.items()
-            if position not in above
-            and (tally := self.tallies.get(position))
-            and len(tally) <= max(2, tally.total() / 3)
-        ]
-        if not above:
-            return 2 * sum(is_level) <= len(is_level)
-        if any(is_level):
-            return False
-        words = sum(not _is_quantity(cell) for cell in above.values())
-        return 2 * words >= len(above) or (bool(is_level) and (words > 0 or self._are_names(above)))
-
-    def _are_names(self, above: dict[int, str]) -> bool:
-        """Years or wavelengths can be names too: they run in order, or lie outside their columns' values."""
-
-        def floats(cells: Iterable[str]) -> np.ndarray:
-            return numbers.parse(as_texts([cell.replace(",", ".") for cell in cells]), ".")
-
-        names = floats(above.values())
-        if len(names) > 3 and abs(np.sign(np.diff(names)).sum()) == len(names) - 1:
-            return True
-        below = [floats(self.tallies[position]) for position in above]
-        spans = np.array([(np.fmin.reduce(own), np.fmax.reduce(own)) for own in below])
-        return bool((np.abs(names - spans.mean(1)) > 2 * np.ptp(spans, axis=1)).all())
+def _below_headings(names: Row, top: int, depth: int) -> Layout:
+    if depth == 1:
+        return Layout(names, top + 1)
+    joined = [name for name in names if headings.JOINER in name]
+    note = (
+        f"Rows {listed(range(top + 1, top + depth + 1))} are read as headings, which give names such as "
+        f"{quoted(min(joined, key=len) if joined else next(filter(None, names[::-1])))}. "
+        "To take the names from one row alone, set that row in the reading options."
+    )
+    return Layout(names, top + depth, depth, (note,))
 
 
 def crop(origin: Origin, layout: Layout, columns: list[CellArray]) -> Cells:
     """`columns` start at the first row of data. Empty rows, and empty columns without a name, go."""
     header = [cell.strip() for cell in layout.names or []]
     header += [""] * (len(columns) - len(header))
-    filled = np.zeros(len(columns[0]) if columns else 0, np.int32)
+    height = len(columns[0]) if columns else 0
+    cells_in_row = np.zeros(height, np.int32)
+
+    def has_text(position: int) -> np.ndarray:
+        return pc.binary_length(as_text(columns[position])).to_numpy() > 0
 
     def trim(position: int) -> np.ndarray:
         # In place, so that a large file is never held twice.
         columns[position] = trimmed(columns[position])
-        return pc.binary_length(as_text(columns[position])).to_numpy() > 0
+        return has_text(position)
 
-    kept = []
-    for position, has_text in enumerate(column_map(trim, range(len(columns)), len(filled))):
-        filled += has_text
-        if header[position] or has_text.any():
-            kept.append(position)
-    header, columns = [header[position] for position in kept], [columns[position] for position in kept]
-    keep, notes = filled > 0, list(origin.notes)
+    counts = {}
+    for position, is_filled in enumerate(column_map(trim, range(len(columns)), height)):
+        cells_in_row += is_filled
+        if (count := int(np.count_nonzero(is_filled))) or header[position]:
+            counts[position] = count
+    notes, sets_aside = [*origin.notes, *layout.notes], not layout.reading.keep_lines
+    if sets_aside and (legend := legend_columns(header, columns, counts, cells_in_row, layout.known)):
+        first = header[legend[0]] or as_text(columns[legend[0]])[int(has_text(legend[0]).argmax())].as_py()
+        notes.append(f"{counted(len(legend), 'column')} of a legend beside the table left out: {quoted(first)}.")
+        for position in legend:
+            cells_in_row -= has_text(position)
+            del counts[position]
+    header, columns = [header[position] for position in counts], [columns[position] for position in counts]
+    keep = cells_in_row > 0
     if keep.any() and len(columns) > 1:
-        for reason, rows in _not_data(header, list(map(as_text, columns)), filled).items():
+        texts = list(map(as_text, columns[:SAMPLED_COLUMNS]))
+        if not layout.reading.transpose:
+            origin = origin.but(class_rows=class_rows(header, texts, np.flatnonzero(keep)))
+        for reason, rows in (_not_data(header, texts, keep) if sets_aside else {}).items():
             if rows:
                 keep[rows] = False
                 notes.append(f"{counted(len(rows), 'line')} {reason} left out: {_quote_lines(columns, rows)}.")
+        del texts
     if not keep.any():
         raise InputError(f"{origin.name} is empty" + (" apart from its column names." if any(header) else "."))
     if not keep.all():
@@ -203,25 +155,29 @@ def crop(origin: Origin, layout: Layout, columns: list[CellArray]) -> Cells:
             columns[position] = columns[position].filter(keep)
     limits.check_shape(origin.name, int(keep.sum()), len(columns))
     has_header = layout.names is not None
-    origin = origin.but(has_header=has_header, header_row=layout.start if has_header else 0, notes=tuple(notes))
-    return Cells(origin, unique_names(header), columns)
+    header_row = layout.start - layout.depth + 1 if has_header else 0
+    origin = origin.but(has_header=has_header, header_row=header_row, notes=tuple(notes))
+    return Cells(origin.but(is_turned=layout.reading.transpose), unique_names(header), columns)
 
 
-def _not_data(header: Row, columns: list[Texts], filled: np.ndarray) -> dict[str, list[int]]:
-    def row(index: int) -> Row:
-        return [column[index].as_py() for column in columns[:SAMPLED_COLUMNS]]
-
-    rows = np.flatnonzero(filled)
-    body = _Body([row(index) for index in rows[1:-1][:HEAD_ROWS]])
-    footer = list(takewhile(lambda index: body.is_ended_by(row(index)), rows[5:][::-1][:HEAD_ROWS].tolist()))
+def _not_data(header: Row, columns: list[Texts], has_cells: np.ndarray) -> dict[str, list[int]]:
+    rows = np.flatnonzero(has_cells)
+    body = Body([row_at(columns, index) for index in rows[1:-1][:HEAD_ROWS]])
     starts = pc.or_(pc.equal(columns[0], header[0]), pc.starts_with(columns[0], "---")).to_numpy(zero_copy_only=False)
-    suspects = np.flatnonzero(starts & (filled > 0))[:1_000].tolist()
-    repeated = [at for at in suspects if row(at) == header[:SAMPLED_COLUMNS] or _RULE.fullmatch("".join(row(at)))]
-    has_units = any(header) and len(rows) > 5 and rows[0] not in repeated and body.has_units_in(row(rows[0]))
+    suspects = {at: row_at(columns, at) for at in np.flatnonzero(starts & has_cells)[:1_000].tolist()}
+    repeated = [at for at, row in suspects.items() if row == header[:SAMPLED_COLUMNS] or _RULE.fullmatch("".join(row))]
+    has_units = (
+        any(header) and len(rows) > 5 and rows[0] not in repeated and body.has_units_in(row_at(columns, rows[0]))
+    )
+    units = rows[:1].tolist() if has_units else []
+    if repeated or units:
+        rows = rows[~np.isin(rows, repeated + units)]
+    subtotals, footer = totals.find(columns[:SAMPLED_COLUMNS], rows, body)
     return {
+        "of subtotals": subtotals,
         "of totals or notes below the table": footer,
         "of repeated column names or rules": repeated,
-        "of units below the column names": rows[:1].tolist() * has_units,
+        "of units below the column names": units,
     }
 
 

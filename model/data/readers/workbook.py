@@ -11,8 +11,10 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, Password
 
 from model.data import limits, stored
 from model.data.cells import CellArray, Cells, Origin, name_key, trimmed
-from model.data.readers.layout import HEAD_ROWS, crop, find_layout
+from model.data.readers.body import HEAD_ROWS
+from model.data.readers.layout import crop, find_layout
 from model.data.readers.sheet_xml import Place, Survey, cell_name, column_letters, surveyed
+from model.data.readers.turning import turned
 from model.errors import AmbiguousError, InputError
 from model.recipe import Reading
 from model.watch import Watch
@@ -46,10 +48,14 @@ def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, k
         )
     if knows_merges:
         _fill_merged(rows, sheet.merged_cell_ranges or [])
+    if reading.transpose:
+        rows = turned(rows)
     top = sheet.start[0] if sheet.start else 0
     head = [list(map(stored.shown, row)) for row in rows[: max(top + HEAD_ROWS, reading.header_row or 0)]]
     layout = find_layout(head, reading, origin.name, known)
-    notes += _notes_on_failed_cells(errors, survey.without_value, layout.names or [], layout.start)
+    # Failed cells are named by their places in the sheet, which a turned table's names do not fit.
+    names, start = ([], 0) if reading.transpose else (layout.names or [], layout.start)
+    notes += _notes_on_failed_cells(errors, survey.without_value, names, start)
     origin = origin.but(notes=(*origin.notes, *notes))
     columns: list[CellArray] = []
     for values in zip(*rows[layout.start :], strict=True):
