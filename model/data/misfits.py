@@ -151,7 +151,7 @@ def _lack(own: Column, rows: np.ndarray, column: Column, unseen: np.ndarray | No
         share -= np.count_nonzero(np.bincount(own.values[rows] + 1)[1:] == 1) / len(rows)
     if unseen is not None and column.ticks is not None:
         # Known options still count beside an unseen one.
-        unseen = unseen & ~column.ticks.chosen.any(1)[column.values]
+        unseen = unseen & ~np.asarray(column.ticks.chosen.any(1))[column.values]
     expected, unknown = share * len(column), 0 if unseen is None else int(unseen.sum())
     usable = len(column) - column.missing_count - unknown
     if own.kind == "number" and np.mean(own.values[rows] == 0) < RARE_ZEROS and own.distinct > FEWEST_ROWS:
