@@ -44,7 +44,11 @@ def with_numbers(texts: CellArray, values: np.ndarray) -> CellArray:
 def number_cells(values: Sequence[object]) -> CellArray:
     """The quick way to `mixed_cells` for floats alone, which writes each different one once."""
     encoded = pa.array(values, pa.float64()).dictionary_encode()
-    texts = as_texts(list(map(number_label, encoded.dictionary.to_numpy().tolist())))
+    texts, sizes = encoded.dictionary.cast(pa.string()), np.abs(encoded.dictionary.to_numpy())
+    # Arrow writes short numbers of everyday size as `number_label` does, and far more quickly.
+    is_unusual = (pc.binary_length(texts).to_numpy() > 15) | ~((sizes >= 1e-4) & (sizes < 1e9))
+    unusual = as_texts(list(map(number_label, encoded.dictionary.filter(is_unusual).to_pylist())))
+    texts = pc.replace_with_mask(texts, pa.array(is_unusual), unusual)
     return pa.StructArray.from_arrays([texts, texts.cast(pa.float64())], ["text", "number"]).take(encoded.indices)
 
 

@@ -13,7 +13,11 @@ import pyarrow.parquet
 import pyreadstat
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 
+from model.data import stored
+from model.data.cells import as_text
 from model.data.kinds import read_column
 from model.data.read import read_pasted, read_table
 from model.data.shaping.join import joined
@@ -279,3 +283,12 @@ def test_a_zipped_table_is_not_called_damaged(tmp_path):
 def test_parquet_bytes_that_are_no_text_are_read_as_hexadecimal(tmp_path):
     pyarrow.parquet.write_table(pa.table({"hash": [b"\xff\xab", None]}), tmp_path / "t.parquet")
     assert shown(read_table(tmp_path / "t.parquet"), "hash") == ["ffab", ""]
+
+
+@given(
+    st.lists(
+        st.floats(allow_nan=False, allow_infinity=False) | st.decimals(-1e10, 1e10, places=5).map(float), min_size=1
+    )
+)
+def test_the_quick_way_writes_numbers_as_the_slow_way_does(values):
+    assert as_text(stored.number_cells(values)).to_pylist() == list(map(stored.shown, values))

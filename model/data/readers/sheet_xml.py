@@ -101,14 +101,16 @@ def _sheet_members(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
 
 def _may_be_sparse(xml: bytes) -> bool:
     """A quick screen by the rows' numbers and the columns past Z, which spares most sheets a walk over their cells."""
-    marks = set(re.findall(rb' r="(\d+|[A-Z]{2,3})', xml))
-    rows = [int(mark) for mark in marks if mark.isdigit()]
-    columns = sorted([_column_number(b"Z"), *(_column_number(mark) for mark in marks if mark.isalpha())])
+    marks = re.findall(rb' r="(\d+|[A-Z]{2,3})', xml)
+    rows = list(map(int, filter(bytes.isdigit, marks)))
+    columns = sorted([_column_number(b"Z"), *map(_column_number, set(filter(bytes.isalpha, marks)))])
     if not rows or max(rows) - len(rows) > FAR_ROWS:
         return True
     if np.diff(columns).max(initial=0) > _far_columns(len(rows)):
         return True
-    return max(rows) * (columns[-1] + 1) > SPARSE * (xml.count(b"v>") // 2 + xml.count(b"is>") // 2)
+    # Counting takes a while, and the start of most sheets has cells enough.
+    needed = max(rows) * (columns[-1] + 1) / SPARSE
+    return all(xml.count(b"v>", 0, end) + xml.count(b"is>", 0, end) < 2 * needed for end in (len(xml) // 4, len(xml)))
 
 
 def _far_columns(rows: int) -> int:
@@ -144,7 +146,7 @@ def _open_document_cells(xml: bytes, start: int, end: int) -> Iterator[Filled]:
 
 
 def _formulas_without_value(xml: bytes, awaits_computing: bool) -> list[Place]:
-    if b"</f>" not in xml and b":f>" not in xml:
+    if b"f>" not in xml:
         return []
     empty, zeros, has_results = [], [], False
     for formula in _FORMULA.finditer(xml):

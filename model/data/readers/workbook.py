@@ -58,9 +58,10 @@ def read_workbook(data: bytes, origin: Origin, reading: Reading, watch: Watch, k
     notes += _notes_on_failed_cells(errors, survey.without_value, names, start)
     origin = origin.but(notes=(*origin.notes, *notes))
     columns: list[CellArray] = []
-    for values in zip(*rows[layout.start :], strict=True):
+    body = rows[layout.start :]
+    for position in range(len(body[0]) if body else 0):
         watch.step(0.5 * len(columns) / len(rows[0]), f"Reading {origin.name}")
-        columns.append(_column(values))
+        columns.append(_column([row[position] for row in body]))
     return crop(origin.but(sheet=name, sheets=tuple(book.sheet_names)), layout, columns)
 
 
