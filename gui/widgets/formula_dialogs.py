@@ -39,9 +39,8 @@ def ask_rule(parent: QWidget, document: Document, name: str | None = None) -> No
         tests = templates.tests_for(own)
         test.offer({key: key for key in tests}, tests[0])
         value.clear()
-        value.addItems(
-            own.levels if own.has_levels and own.uncut is None and own.distinct <= MOST_OFFERED_LEVELS else []
-        )
+        levels = own.levels if own.uncut is None and own.distinct <= MOST_OFFERED_LEVELS else []
+        value.addItems(own.ticks.options if own.ticks else levels)
         write()
 
     def write() -> None:

@@ -116,7 +116,7 @@ def predict(options: Namespace, pool: Pool) -> int:
     write_files(
         {options.out: table_writer(options.out, classified.for_file(options.out), _decimal(options), watch)}, protected
     )
-    _say(f"{title(classified.classifier)} classified {counted(len(table), 'row')}; they are in {options.out}")
+    _say(f"{title(classified.classifier)} classified {counted(len(table), 'row')}; the answers are in {options.out}")
     for remark in classified.remarks:
         _say(f"- {remark}")
     if project.damage:

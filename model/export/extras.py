@@ -92,9 +92,13 @@ def _explanations(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watc
     result, dataset, best = card.result, card.study.dataset, names[0]
     importance = cache(lambda name: explain.importance(card, name, pool, watch))
 
+    def varied(column: str) -> list[int]:
+        """A column of ticked options has no feature of its own name, but one for each option."""
+        own = [index for index, feature in enumerate(dataset.features) if feature.column == column]
+        return own[: 1 if dataset.features[own[0]].name == column else EFFECTS_SHOWN]
+
     def effects() -> pd.DataFrame:
-        features = [feature.name for feature in dataset.features]
-        leading = [features.index(column) for column in importance(best)["column"][:EFFECTS_SHOWN]]
+        leading = [index for column in importance(best)["column"][:EFFECTS_SHOWN] for index in varied(column)]
         return pd.concat(explain.effect(result, best, index, pool, watch).drop(columns="position") for index in leading)
 
     def rules(name: str) -> pd.DataFrame:

@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from tests.model.test_shaping import hands
+from model.recipe import ModelSpec
+from tests.gui.user import VIEWS
+from tests.model.test_shaping import GAP, hands, with_ticks
 
 
 def from_menu(user, entry, answer=None):
@@ -88,3 +90,20 @@ def test_the_setup_moves_to_a_newer_file(user, tmp_path, is_other_file):
     assert 'this one lacks "left"' in shown(user.window)
     user.press("Ctrl+Z")
     assert len(user.document.study.target.rows) == 90
+
+
+def test_every_view_copes_with_ticked_options_a_rule_and_a_formula(user):
+    user.open(with_ticks(hands()))
+    user.document.change(formulas=(GAP,), rules=("age >= 18",), classifiers=(ModelSpec("logistic"), ModelSpec("tree")))
+    user.wait()
+    page = user.page("data")
+    for tab in range(page.tabs.count()):
+        page.tabs.setCurrentIndex(tab)
+        user.wait()
+    user.click("Compare")
+    for name in VIEWS:
+        user.view(name)
+        user.wait()
+    user.page("folds")
+    assert user.document.card.study.dataset.columns == ["signs", "left", "right", "age", "gap"]
+    assert not user.errors

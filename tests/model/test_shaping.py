@@ -152,3 +152,29 @@ def test_no_report_overwrites_a_joined_file(tenfold):
     hands()[["code", "uneven"]].to_csv("o/summary.csv", index=False)
     assert tenfold("run h.csv --join o/summary.csv --target uneven --classifiers logistic --out o") == 2
     assert pd.read_csv("o/summary.csv").columns.tolist() == ["code", "uneven"]
+
+
+def with_ticks(frame):
+    random, options = np.random.default_rng(0), ["cough", "fever", "rash", "ache", "chills"]
+    ticks = [";".join(random.choice(options, random.integers(1, 4), replace=False)) for _ in frame.index]
+    return frame.assign(signs=ticks)[["signs", *frame.columns]]
+
+
+def test_a_rule_on_ticked_options_asks_whether_one_is_ticked():
+    frame = with_ticks(hands())
+    rows = draft_of(frame, rules=('signs = "Rash"',)).review.target.rows
+    assert rows.tolist() == np.flatnonzero(frame["signs"].str.contains("rash")).tolist()
+
+
+def test_effects_cover_each_ticked_option(tenfold):
+    with_ticks(hands()).to_csv("ticks.csv", index=False)
+    assert tenfold("run ticks.csv --target uneven --classifiers logistic --folds 3 --explain --out o") == 0
+    assert sum("signs" in name for name in set(pd.read_csv("o/effects.csv")["column"])) == 5
+
+
+def test_a_code_in_an_ignored_input_of_a_formula_is_reported():
+    frame = hands()
+    frame.loc[::10, "left"] = 999
+    draft = draft_of(frame, formulas=(GAP,), columns={"left": ColumnEdit(role="ignored")})
+    assert draft.table["gap"].missing_count == 12
+    assert ("missing_codes", "left") in [(found.kind, found.column) for found in draft.findings]

@@ -13,7 +13,7 @@ from model.data.check.doubt import Doubt
 from model.data.check.factors import about_rare_factors
 from model.data.check.finding import Finding, Remedy
 from model.data.check.forms import about_forms
-from model.data.check.shaping import about_shaping
+from model.data.check.shaping import about_shaping, columns_worked_with
 from model.data.check.zeros import about_zeros
 from model.data.column import Column
 from model.data.formulas.columns import sources_of_target
@@ -67,6 +67,7 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
     for name in sources_of_target(recipe, table.by_name):
         reason = f"gives {quoted(recipe.target or '')} away: that column is computed from it, or from the same columns"
         suspicions[name] = roles.Suspicion("restates_target", "ignored", reason)
+    worked_with = columns_worked_with(table, recipe)
     chosen: dict[str, Role] = {}
     reasons = {}
     for column in table.columns:
@@ -80,7 +81,7 @@ def review(table: Table, recipe: Recipe, watch: Watch | None = None) -> Review:
             reasons[name] = "Your choice"
         elif suspicion or (declared and not own):
             reasons[name] = capitalised(suspicion.reason) if suspicion else "The file marks it as no feature"
-        if role != "ignored":
+        if role != "ignored" or name in worked_with:
             findings += notes.about_cells(column, recipe)
             findings += about_forms(column, recipe)
         if role == "feature" and not table.style.first_rules_only:

@@ -36,5 +36,11 @@ def about_shaping(table: Table, recipe: Recipe) -> Iterator[Finding]:
             yield Finding("unreadable_cells", "warning", formula.name, "set missing", message)
 
 
+def columns_worked_with(table: Table, recipe: Recipe) -> set[str]:
+    """How their cells were read matters, even if they are no features."""
+    texts = (*recipe.shaping.rules, *(formula.text for formula in recipe.shaping.formulas))
+    return {name for text in texts for name in parse(text, table.by_name).columns.values()}
+
+
 def _lacks_input(table: Table, written: str) -> np.ndarray:
     return np.any([table[name].is_missing for name in parse(written, table.by_name).columns.values()], axis=0)

@@ -13,10 +13,10 @@ import simpleeval
 
 from model.data import dates, labels, numbers
 from model.data.cells import as_texts
-from model.data.column import Column
+from model.data.column import Column, Ticks
 from model.data.formulas.syntax import parse
 from model.errors import InputError
-from model.words import listed, quoted, shortened
+from model.words import listed, number_label, quoted, shortened
 
 Value = Column | str | float | np.ndarray
 
@@ -56,6 +56,8 @@ def _is_missing(value: Value) -> np.ndarray:
 def _are_equal(left: Value, right: Value) -> np.ndarray:
     if isinstance(right, Column) and right.has_levels and not (isinstance(left, Column) and left.has_levels):
         left, right = right, left
+    if isinstance(left, Column) and left.ticks is not None and isinstance(right, str | float):
+        return _has_ticked(left, left.ticks, right if isinstance(right, str) else number_label(right))
     if isinstance(left, Column) and left.labels is not None:
         own = pc.utf8_lower(left.labels)
         if isinstance(right, Column) and right.labels is not None:
@@ -69,6 +71,16 @@ def _are_equal(left: Value, right: Value) -> np.ndarray:
                 matches = pc.equal(own, pc.utf8_lower(wanted))
             return np.append(matches.to_numpy(zero_copy_only=False), False)[left.values]
     return np.isclose(_numbers(left), _numbers(right), rtol=1e-14, atol=0)
+
+
+def _has_ticked(column: Column, ticks: Ticks, option: str) -> np.ndarray:
+    options = list(map(labels.match_key, ticks.options))
+    if labels.match_key(option) not in options:
+        raise InputError(
+            f"{quoted(column.name)} has no option {quoted(option)}. "
+            f"Its options are {listed(map(quoted, ticks.options), 12)}."
+        )
+    return np.append(ticks.chosen[:, options.index(labels.match_key(option))], False)[column.values].astype(bool)
 
 
 def _calculating(function: Callable[..., Any]) -> Callable[..., np.ndarray]:
