@@ -26,6 +26,7 @@ class _TickList(QListWidget):
         for option in ticks.options:
             is_ticked = f"{self.separator}{option}{self.separator}" in f"{self.separator}{text}{self.separator}"
             QListWidgetItem(option, self).setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+        self.setFixedHeight(min(self.count(), 8) * self.sizeHintForRow(0) + 2 * self.frameWidth() + 4)
 
     def text(self) -> str:
         items = map(self.item, range(self.count()))

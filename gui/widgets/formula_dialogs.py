@@ -54,8 +54,8 @@ def ask_rule(parent: QWidget, document: Document, name: str | None = None) -> No
         if not text.text().strip():
             raise InputError("Choose or type a value.")
         recipe = changed()
-        kept = int(taking_part(edited_table(source, recipe), recipe.shaping).sum())
-        return f"{kept:,} of {counted(len(source), 'row')} are left."
+        kept = int(taking_part(edited_table(source, recipe), recipe.shaping.but(left_out_rows=())).sum())
+        return f"{kept:,} of {counted(len(source), 'row')} meet the rules."
 
     def apply() -> None:
         rows_left()

@@ -64,5 +64,9 @@ def row_keys(table: Table, names: Sequence[str]) -> Texts:
 
 def plain_cells(column: Column) -> Texts:
     """Without what another program's saving changes: case, the decimal mark, and zeros before and after a number."""
-    texts = pc.replace_substring_regex(pc.utf8_lower(column.texts()), r"^(-?\d+)(?:[.,]0*|[.,](\d*[1-9])0*)$", r"\1.\2")
-    return pc.replace_substring_regex(texts, r"^0*(\d+)\.?$", r"\1")
+    texts = pc.replace_substring(pc.utf8_lower(column.texts()), ",", ".")
+    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+    # A pattern is slow, and few cells need it.
+    has_zeros = pc.or_(pc.starts_with(texts, "0"), pc.and_(pc.ends_with(texts, "0"), pc.match_substring(texts, ".")))
+    bare = pc.replace_substring_regex(texts.filter(has_zeros), r"^(-?)0*(\d+)(?:\.0*|(\.\d*[1-9])0*)?$", r"\1\2\3")
+    return pc.replace_with_mask(texts, has_zeros, bare)

@@ -30,7 +30,7 @@ def add_rule(user):
     from_menu(user, "Use only some")
     user.pick(field(user, "Column"), "age")
     user.type(field(user, "Value").lineEdit(), "18", enter=False)
-    assert "90 of 120 rows are left" in shown(user.dialog)
+    assert "90 of 120 rows meet the rules" in shown(user.dialog)
     user.click("Add the rule")
 
 

@@ -178,3 +178,20 @@ def test_a_code_in_an_ignored_input_of_a_formula_is_reported():
     draft = draft_of(frame, formulas=(GAP,), columns={"left": ColumnEdit(role="ignored")})
     assert draft.table["gap"].missing_count == 12
     assert ("missing_codes", "left") in [(found.kind, found.column) for found in draft.findings]
+
+
+def test_a_join_prefers_the_identifier_to_line_numbers():
+    def numbered(frame):
+        return table_of(frame.reset_index(drop=True).reset_index(names="line"))
+
+    frame = hands()
+    other = pd.concat([frame[5:][::-1], hands(9, 1)])[["code", "age"]]
+    whole = joined(numbered(frame.drop(columns="age")), numbered(other), Reading())
+    assert whole["age"].values[5:].tolist() == frame["age"][5:].tolist()
+
+
+def test_leaving_out_a_row_spares_one_whose_identifier_differs_by_case():
+    frame = hands()
+    frame.loc[1, "code"] = frame["code"][0].lower()
+    table = table_of(frame)
+    assert find_rows(table, describe_rows(table, np.array([1])))[0].tolist() == [1]

@@ -54,7 +54,6 @@ class TablePanel(Panel):
         self.count = label(style="quiet")
         self.bring_back = link("Bring back", lambda: document.change(left_out_rows=()))
         self._source: Table | None = None
-        self._left_out = np.zeros(0, bool)
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(self._arrange)
         self.search.textEdited.connect(lambda: self._typing.start())
@@ -80,9 +79,7 @@ class TablePanel(Panel):
         elif model.table is not document.table and self.header.sorted_by:
             self._arrange()
         model.table = document.table
-        self._left_out = np.zeros(0, bool)
         if source is not None:
-            self._left_out = left_out_by_hand(source, document.recipe.shaping)
             target = document.draft.review.target if document.draft else None
             model.dimmed_rows, model.marked_rows = np.full(len(source), target is not None), np.zeros(len(source), bool)
             if document.draft:
@@ -95,7 +92,8 @@ class TablePanel(Panel):
         self._show_count()
 
     def _show_count(self) -> None:
-        shown, left_out = len(self.view.grid.order), int(self._left_out.sum())
+        shown = len(self.view.grid.order)
+        left_out = sum(len(own.keys) for own in self.document.recipe.shaping.left_out_rows)
         parts = [f"{counted(shown, 'row')} found"] * bool(self.search.text().strip())
         self.count.setText(" · ".join(parts + [f"{counted(left_out, 'row')} left out"] * bool(left_out)))
         self.bring_back.setVisible(bool(left_out))
@@ -122,15 +120,17 @@ class TablePanel(Panel):
     def leave_out(self, rows: np.ndarray) -> None:
         document = self.document
         assert document.source is not None
-        table = document.source.table
+        table, shaping = document.source.table, document.recipe.shaping
 
-        def add(left_out: LeftOut) -> None:
-            if document.source is not None and document.source.table is table:
+        def describe(watch: Watch) -> LeftOut | None:
+            new = np.setdiff1d(rows, np.flatnonzero(left_out_by_hand(table, shaping)))
+            return describe_rows(table, new) if len(new) else None
+
+        def add(left_out: LeftOut | None) -> None:
+            if left_out and document.source is not None and document.source.table is table:
                 document.change(left_out_rows=(*document.recipe.shaping.left_out_rows, left_out))
 
-        new = np.setdiff1d(rows, np.flatnonzero(self._left_out))
-        if len(new):
-            document.jobs.start("leave out", lambda watch: describe_rows(table, new), add)
+        document.jobs.start("leave out", describe, add)
 
     def _open_menu(self, position: int) -> None:
         if position >= 0:

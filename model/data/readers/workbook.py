@@ -93,7 +93,7 @@ def _choose_sheet(
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in worksheets if not reading.sheet or name_key(sheet.name) == name_key(reading.sheet)]
     if not names:
-        raise InputError(
+        raise AmbiguousError(
             f"{file} has no sheet {quoted(reading.sheet) if reading.sheet else 'of cells'}. "
             f"Its sheets are {listed(map(quoted, book.sheet_names), 20)}."
         )

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from model.data.check import signs
 from model.data.column import Column
-from model.data.row_choice import copy_numbers, row_keys
+from model.data.row_choice import copy_numbers, find_rows, row_keys
 from model.data.table import Table
 from model.recipe import LeftOut
 
@@ -15,9 +15,12 @@ FEWEST_KEY_COLUMNS, MOST_KEY_COLUMNS = 3, 12
 def describe_rows(table: Table, rows: np.ndarray) -> LeftOut:
     """By their identifier, or else by enough of their cells to tell them from all other rows."""
     for column in table.columns[:100]:
-        if column.distinct == len(table) and signs.is_identifier(column) and not _counts_lines(column):
-            return LeftOut((column.name,), tuple(row_keys(table, [column.name]).take(rows).to_pylist()))
-    telling = [column for column in table.columns[:100] if not _counts_lines(column)]
+        if column.distinct == len(table) and signs.is_identifier(column) and not counts_lines(column):
+            by_identifier = LeftOut((column.name,), tuple(row_keys(table, [column.name]).take(rows).to_pylist()))
+            # Identifiers such as `a1` and `A1` have one key.
+            if len(find_rows(table, by_identifier)[0]) == len(rows):
+                return by_identifier
+    telling = [column for column in table.columns[:100] if not counts_lines(column)]
     telling.sort(key=lambda column: (not signs.says_id(column.name), -column.distinct))
     for count in (FEWEST_KEY_COLUMNS, MOST_KEY_COLUMNS):
         names = tuple(column.name for column in telling[:count])
@@ -29,7 +32,7 @@ def describe_rows(table: Table, rows: np.ndarray) -> LeftOut:
     return LeftOut(names, tuple(keys.take(rows).to_pylist()), tuple(copies.tolist()))
 
 
-def _counts_lines(column: Column) -> bool:
+def counts_lines(column: Column) -> bool:
     """Such a number changes when the file is sorted or extended, unless its name says that it is an identifier."""
     is_running = column.kind == "number" and bool((np.diff(column.values) == 1).all())
     return is_running and not signs.says_id(column.name)

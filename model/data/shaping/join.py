@@ -8,9 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from model.data.cells import CellArray, Join, Texts, name_key, unique_names
+from model.data.check import signs
 from model.data.column import Column
 from model.data.kinds import read_column
 from model.data.row_choice import plain_cells
+from model.data.shaping.by_hand import counts_lines
 from model.data.table import Table
 from model.errors import InputError
 from model.recipe import Reading
@@ -36,8 +38,14 @@ def guess_keys(table: Table, other: Table) -> tuple[str, str] | None:
         keys = plain_cells(other[pair[1]])
         return int(pc.count_distinct(keys.filter(pc.is_in(keys, plain_cells(table[pair[0]])))).as_py())
 
-    best = max(pairs[:MOST_TRIED_COLUMNS], key=paired, default=None)
-    return best if best and paired(best) else None
+    counts = {pair: paired(pair) for pair in pairs[:MOST_TRIED_COLUMNS]}
+    likely = [pair for pair, count in counts.items() if count and 2 * count >= max(counts.values())]
+    # Line numbers pair every row, and each with the wrong one.
+    return max(
+        likely,
+        key=lambda pair: (signs.can_label(other[pair[1]]), not counts_lines(other[pair[1]]), counts[pair]),
+        default=None,
+    )
 
 
 def joined(table: Table, other: Table, reading: Reading, keys: tuple[str, str] | None = None) -> Table:

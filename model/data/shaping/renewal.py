@@ -23,8 +23,10 @@ def changed_files(origin: Origin) -> dict[str, str]:
     """The names of the table's files that now hold something else, each with a mark of that version."""
     changed = {}
     for own in origin.with_joined:
+        path = Path(own.path or "")
         try:
-            path = Path(own.path or "")
+            if not path.is_file():
+                continue
             with path.open("rb") as file:
                 mark, status = fingerprint(file), path.stat()
         except OSError:
