@@ -10,6 +10,7 @@ from model.data import dates
 from model.data.correlated import correlated_sets
 from model.data.dataset import Feature
 from model.errors import InputError
+from model.evaluate.chosen_columns import chooses_columns
 from model.evaluate.scorecard import Scorecard
 from model.experiment import probes
 from model.experiment.pool import Pool
@@ -122,7 +123,10 @@ def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.Data
         ).sort_values("weight", key=abs, ascending=False, kind="stable")
         for index, own in zip(classes, weights.astype(float), strict=True)
     ]
-    return pd.concat(frames, ignore_index=True)
+    frame = pd.concat(frames, ignore_index=True)
+    if chooses_columns(name) and frame["weight"].any():
+        return frame[(frame["weight"] != 0).groupby(frame["term"]).transform("any")].reset_index(drop=True)
+    return frame
 
 
 def reasons(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> pd.DataFrame:

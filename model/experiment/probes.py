@@ -121,6 +121,17 @@ def parameters(spec: ModelSpec, data: SplitData) -> ModelParameters:
     return ModelParameters(terms, training_set.present, fitted.linear if fitted else None, tree)
 
 
+def weighted_columns(spec: ModelSpec, fold: int, data: SplitData) -> set[str]:
+    """The columns to which a linear model gives any weight."""
+    fitted, terms = (
+        data.model(spec, fold).estimator,
+        data.training_set(fold).preparation.terms(CATALOGUE[spec.key].form),
+    )
+    if fitted is None or fitted.linear is None:
+        return set()
+    return {data.dataset.features[terms[place].feature].column for place in np.flatnonzero(fitted.linear[0].any(0))}
+
+
 def _nodes(tree: Any, factors: np.ndarray | None, training_set: TrainingSet) -> dict[str, np.ndarray]:
     """The tree's structure, with each node's `answer` among the present classes, and the `shares` of its rows."""
     fields = ("children_left", "children_right", "feature", "threshold", "n_node_samples")

@@ -2,7 +2,7 @@
 
 from model.errors import InputError
 from model.learn.classifier import Classifier
-from model.learn.classifiers import bayes, ensembles, linear, neighbours, neural, svm, trees
+from model.learn.classifiers import bayes, ensembles, lasso, linear, neighbours, neural, svm, trees
 from model.recipe import BASELINE, Fitting, ModelName, ModelSpec, Recipe
 from model.words import listed
 
@@ -18,6 +18,7 @@ CATALOGUE = {
             takes_article=True,
         ),
         linear.LOGISTIC,
+        lasso.LASSO,
         linear.LDA,
         trees.TREE,
         bayes.NAIVE_BAYES,

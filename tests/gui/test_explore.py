@@ -115,7 +115,7 @@ def test_hovering_shows_a_linear_models_scores_and_zooming_redraws(user):
 
 def test_every_view_shows_and_saves_as_png_svg_and_csv(user):
     user.window.set_appearance("Dark")
-    user.compare(hostile())
+    user.compare(hostile(), ("logistic", "knn", "tree", "lasso"))
     texts = set()
     for name in VIEWS:
         view = user.view(name)
