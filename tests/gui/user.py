@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu
 
 from gui.pages.explore import VIEWS
 from gui.window import PAGES
+from model.learn.catalogue import CATALOGUE
+from model.recipe import ModelSpec
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -123,9 +125,7 @@ class User:
     def compare(self, frame, keys=("logistic", "knn", "tree")):
         """With fewer classifiers than the standard ones, to be quick."""
         self.open(frame)
-        self.document.change(
-            classifiers=tuple(own for own in self.document.recipe.fitting.classifiers if own.key in keys)
-        )
+        self.document.change(classifiers=tuple(ModelSpec(key) for key in CATALOGUE if key in keys))
         self.click("Compare")
         return self.window.page("compare")
 
