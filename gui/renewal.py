@@ -11,6 +11,7 @@ from gui.document import Topic
 from gui.storage import Storage, read_or_ask
 from gui.widgets.join_dialog import ask_join
 from model.data.read import read_table
+from model.data.shaping.join import reading_for_join
 from model.data.shaping.renewal import changed_files, with_differences, with_joins
 from model.data.table import Table
 from model.recipe import Reading
@@ -104,5 +105,5 @@ class Renewal(QObject):
             use = partial(self._use, before, reading=reading)
             ask_join(self.window, self.document, before, other, own, use, partial(self._join, path))
 
-        own = Reading(sheet=sheet, dates=reading.dates, missing=reading.missing)
+        own = reading_for_join(reading, sheet)
         read_or_ask(self.window, self.document, partial(read_table, path), accept, own)

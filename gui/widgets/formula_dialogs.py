@@ -79,9 +79,7 @@ def ask_formula(parent: QWidget, document: Document, name: str | None = None) ->
     if document.source is None or (table := document.table) is None:
         return
     source, recipe = document.source.table, document.recipe
-    usable = [
-        own.name for own in table.columns if own.name != recipe.target and (not own.has_levels or own.uncut is not None)
-    ]
+    usable = [own.name for own in table.columns if own.name != recipe.target and templates.is_quantity(own)]
     first, operation, second = (
         Picker("First column", letters=16),
         Picker("Operation", letters=16),

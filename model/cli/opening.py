@@ -6,8 +6,8 @@ from functools import partial
 from model.cli.choices import reading_of
 from model.data.cells import Origin
 from model.data.read import Reader, read_table
-from model.data.shaping.join import joined
-from model.data.shaping.renewal import carried_over, with_differences, with_joins
+from model.data.shaping.join import joined, reading_for_join
+from model.data.shaping.renewal import carried_over, with_differences, with_joins, with_misfits
 from model.data.table import Table
 from model.errors import InputError
 from model.export.project import open_project
@@ -27,7 +27,7 @@ def opened(options: Namespace, watch: Watch) -> tuple[Table, Recipe]:
     table = with_differences(before, _with_join(reader(reading, watch), reading, options, watch))
     if project.source.test and options.command == "run" and not options.test:
         misfit = f"The project was tested on {project.source.test.origin.name}. Without --test, this run is not."
-        table = Table(table.origin.but(misfits=(*table.origin.misfits, misfit)), table.style, table.columns)
+        table = with_misfits(table, [misfit])
     recipe, table = carried_over(project.recipe.but(reading=reading), before, table)
     return table, recipe
 
@@ -42,7 +42,7 @@ def _with_join(table: Table, reading: Reading, options: Namespace, watch: Watch)
         if options.join_on:
             raise InputError("--join-on needs --join or --join-sheet.")
         return table
-    own = Reading(sheet=options.join_sheet, dates=reading.dates, missing=reading.missing)
+    own = reading_for_join(reading, options.join_sheet)
     key, _, other_key = (options.join_on or "").partition("=")
     keys = (key, other_key or key) if key else None
     return joined(table, read_table(options.join or options.data, own, watch), own, keys)

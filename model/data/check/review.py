@@ -156,7 +156,7 @@ def _with_one_group(
 ) -> dict[str, roles.Suspicion]:
     """Rows are grouped by the user's column, else by the finest. The audit tests whether a coarser one matters."""
     candidates = {name: roles.group_codes(table[name], target.rows) for name in found if found[name].role == "group"}
-    best = [name for name, edit in recipe.shaping.columns.items() if edit.role == "group" and name != recipe.target]
+    best = recipe.columns_given("group")
     best += sorted(candidates, key=lambda name: (not signs.named_like_subject(name), -candidates[name].max()))
     other = roles.Suspicion("identifier", "ignored", "labels groups of rows, and another column already groups them")
     return found | {name: other for name in candidates if name != best[0]}

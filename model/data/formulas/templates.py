@@ -26,7 +26,7 @@ OPERATIONS = {
 
 
 def tests_for(column: Column) -> list[str]:
-    return [*(_ORDER_TESTS if _is_quantity(column) else ()), *_OTHER_TESTS]
+    return [*(_ORDER_TESTS if is_quantity(column) else ()), *_OTHER_TESTS]
 
 
 def needs_value(test: str) -> bool:
@@ -37,14 +37,14 @@ def rule(column: Column, test: str, value: str) -> str:
     """Empty while it lacks its value."""
     if needs_value(test) and not value.strip():
         return ""
-    is_number = _is_quantity(column) and column.kind != "date"
+    is_number = is_quantity(column) and column.kind != "date"
     # `1,500` may be one and a half or more than a thousand, so it is left for the rule to refuse.
     is_decimal_comma = value.count(",") == 1 and len(value.strip().partition(",")[2]) != 3
     written = (value.replace(",", ".") if is_decimal_comma else value).strip() if is_number else written_text(value)
     return (_ORDER_TESTS | _OTHER_TESTS)[test].format(written_name(column.name), written)
 
 
-def _is_quantity(column: Column) -> bool:
+def is_quantity(column: Column) -> bool:
     return not column.has_levels or column.uncut is not None
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from model.data import stored
 from model.data.cells import CellArray, Join, Texts, name_key, unique_names
 from model.data.check import signs
 from model.data.column import Column
@@ -19,6 +20,11 @@ from model.recipe import Reading
 from model.words import counted, listed, quoted
 
 MOST_TRIED_COLUMNS = 30
+
+
+def reading_for_join(reading: Reading, sheet: str | None) -> Reading:
+    """Of the table's own options, those that are not about its layout."""
+    return Reading(sheet=sheet, dates=reading.dates, missing=reading.missing)
 
 
 def guess_keys(table: Table, other: Table) -> tuple[str, str] | None:
@@ -124,14 +130,12 @@ def _repeats(table: Table, column: Column, partners: np.ndarray) -> bool:
 
 def _cells(column: Column, partners: np.ndarray) -> CellArray:
     """Numbers and dates are stored as such, since the two files may write them differently."""
-    places = pa.array(partners, mask=partners < 0)
-    if column.labels is not None:
-        return column.texts().take(places).fill_null("")
-    texts, values = column.texts().take(places).fill_null(""), np.append(column.values, np.nan)[partners]
-    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
-    if column.doubt:
+    texts = column.texts().take(pa.array(partners, mask=partners < 0)).fill_null("")
+    if column.has_levels or column.doubt:
         return texts
+    values = np.append(column.values, np.nan)[partners]
     if column.kind == "number":
-        return pa.StructArray.from_arrays([texts, pa.array(values, mask=np.isnan(values))], ["text", "number"])
+        return stored.with_numbers(texts, values)
+    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     moments = pa.array(np.round(np.nan_to_num(values) * 86_400).astype("datetime64[s]"), mask=np.isnan(values))
     return pa.StructArray.from_arrays([texts, moments.cast(pa.timestamp("us"))], ["text", "date"])

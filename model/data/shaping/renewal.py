@@ -98,12 +98,12 @@ def carried_over(recipe: Recipe, before: Table, table: Table) -> tuple[Recipe, T
         rules=tuple(rules),
         left_out_rows=tuple(left_out_rows),
     )
-    return recipe, _noted(table, [f"Part of the setup no longer fits: {misfit}" for misfit in misfits])
+    return recipe, with_misfits(table, [f"Part of the setup no longer fits: {misfit}" for misfit in misfits])
 
 
 def with_differences(before: Table, table: Table) -> Table:
     """With notes on the columns that have come, gone, or changed their kind."""
-    return _noted(table, list(_differences(before, table)))
+    return with_misfits(table, list(_differences(before, table)))
 
 
 def _differences(before: Table, table: Table) -> Iterator[str]:
@@ -124,5 +124,5 @@ def _cause(error: InputError) -> str:
     return str(error).split(". ")[0] + "."
 
 
-def _noted(table: Table, misfits: list[str]) -> Table:
+def with_misfits(table: Table, misfits: list[str]) -> Table:
     return replace(table, origin=table.origin.but(misfits=(*table.origin.misfits, *misfits))) if misfits else table

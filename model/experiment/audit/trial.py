@@ -49,10 +49,10 @@ def further_doubts(study: Study, runner: Runner, is_high: bool = True) -> list[D
     for suspect in _weak_suspects(scene):
         if suspect.kind != "row_order" or not any(doubt.kind == "subjects" for doubt in doubts):
             with suppress(InputError):
-                probe = Probe(scene.cautious(suspect), runner)
-                doubts += filter(
-                    None, [_doubt(probe, scene, suspect, probe.score(scene.cautious(suspect), 1 - SMALLEST_MOVE))]
-                )
+                careful = scene.cautious(suspect)
+                probe = Probe(careful, runner)
+                if doubt := _doubt(probe, scene, suspect, probe.score(careful, 1 - SMALLEST_MOVE)):
+                    doubts.append(doubt)
     with suppress(InputError):
         asked = {name for doubt in doubts for name in doubt.columns}
         if is_high and (dominant := _dominant(scene, runner)) and not asked.issuperset(dominant.columns):
@@ -108,8 +108,7 @@ def _doubts(plain: Scene, suspects: Sequence[Suspect], runner: Runner) -> dict[S
     careful = reduce(Scene.cautious, suspects, plain)
     probe = Probe(careful, runner)
     try:
-        are_near_leaks = all(suspect.kind == "leak" and not suspect.is_certain for suspect in open_suspects)
-        cautious = probe.score(careful, enough=GOOD_WITHOUT_LEAK if are_near_leaks else 1 - SMALLEST_MOVE)
+        cautious = probe.score(careful, enough=max(map(_beyond_doubt, open_suspects)))
     except InputError:
         # The last suspect leaves too little to test on.
         return _doubts(plain, [suspect for suspect in suspects if suspect is not open_suspects[-1]], runner)
@@ -120,15 +119,18 @@ def _doubts(plain: Scene, suspects: Sequence[Suspect], runner: Runner) -> dict[S
     return doubts
 
 
+def _beyond_doubt(suspect: Suspect) -> float:
+    """The cautious AUC from which no question is worth asking."""
+    return GOOD_WITHOUT_LEAK if suspect.kind == "leak" and not suspect.is_certain else 1 - SMALLEST_MOVE
+
+
 def _doubt(probe: Probe, scene: Scene, suspect: Suspect, cautious: Score) -> Doubt | None:
     """`None` if the score survives."""
-    noise = max(SMALLEST_MOVE, cautious.error * (ERRORS_IF_STRONG if suspect.is_strong else ERRORS_IF_WEAK))
-    is_near_leak = suspect.kind == "leak" and not suspect.is_certain
-    if cautious.auc >= (GOOD_WITHOUT_LEAK if is_near_leak else 1 - SMALLEST_MOVE):
+    if cautious.auc >= _beyond_doubt(suspect):
         return None
     could_be_steady = suspect.kind == "time" and not class_drifts(scene, suspect)
-    if suspect.kind == "time":
-        noise = max(SMALLEST_MOVE, cautious.error * (ERRORS_IF_WEAK if could_be_steady else ERRORS_IF_STRONG))
+    is_strong = not could_be_steady if suspect.kind == "time" else suspect.is_strong
+    noise = max(SMALLEST_MOVE, cautious.error * (ERRORS_IF_STRONG if is_strong else ERRORS_IF_WEAK))
     trusting = probe.score(scene.trusting(suspect))
     if not trusting.auc - cautious.auc > noise:
         return None
