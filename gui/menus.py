@@ -134,6 +134,15 @@ class Menus(QObject):
     def _analysis(self, menu: QMenu) -> None:
         self.compare = self._add(menu, "&Compare", self.window.compare, "Ctrl+R", self._has_table)
         self._add(menu, "&Stop", self.document.stop, "Esc", self.document.jobs.is_busy)
+        menu.addSeparator()
+        self.calibrate = self._add(
+            menu,
+            "Correct &probabilities that are off",
+            lambda: self.document.change(calibrate=self.calibrate.isChecked()),
+            when=self._has_table,
+        )
+        self.calibrate.setCheckable(True)
+        menu.aboutToShow.connect(lambda: self.calibrate.setChecked(self.document.recipe.fitting.calibrate))
 
     def _view(self, menu: QMenu) -> None:
         for number, (place, title) in enumerate(TITLES.items(), 1):

@@ -48,7 +48,7 @@ class Theme:
 
 
 # The standard classifiers get the colours that are easiest to tell apart.
-_CLASSIFIER_ORDER = (0, 11, 7, 1, 5, 3, 2, 4, 6, 8, 9)
+_CLASSIFIER_ORDER = (0, 11, 7, 1, 5, 3, 2, 4, 6, 8, 12, 9)
 LIGHT = Theme(
     *(
         "#f4f6f9",

@@ -136,6 +136,18 @@ def within(rows: np.ndarray, classes: np.ndarray, groups: np.ndarray | None, see
     return Folds("folds", assignment, inner.per_repeat)
 
 
+def forward_within(rows: np.ndarray, times: np.ndarray, groups: np.ndarray | None, seed: int) -> Folds:
+    """A single split of only these rows, with the latest third to test. It has no fold if they are too few."""
+    assignment = np.full((1, len(times)), SET_ASIDE, np.int32)
+    try:
+        validation = Validation("holdout", holdout=1 / 3, seed=seed)
+        inner = forward(times[rows], validation, None if groups is None else groups[rows])
+    except InputError:
+        return Folds("time", assignment, 0)
+    assignment[0, rows[inner.train(0)]], assignment[0, rows[inner.test(0)]] = TRAIN_ONLY, 0
+    return Folds("time", assignment, 1)
+
+
 def forward(times: np.ndarray, validation: Validation, groups: np.ndarray | None = None) -> Folds:
     """Periods of about equal size; the first only trains. Rows of one moment stay in one period.
 

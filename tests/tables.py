@@ -7,7 +7,7 @@ import pandas as pd
 
 from model.data.read import read_pasted
 from model.experiment.audit.trial import audited, further_doubts
-from model.experiment.result import Result
+from model.experiment.ledger import Ledger
 from model.experiment.study import Draft, Source, Study
 from model.experiment.tasks import fit_fold
 from model.recipe import LeftOut, ModelSpec, Recipe
@@ -77,11 +77,12 @@ def study_of(frame, keys=None, **choices):
 
 def fitted_here(study):
     """A result from this process, without workers."""
-    outcomes = {name: {} for name in study.specs}
-    for fold in range(len(study.folds)):
-        for name, spec in study.specs.items():
-            outcomes[name][fold] = fit_fold(spec, fold, study.data)
-    return Result(study, outcomes, {})
+    ledger = Ledger(study, ())
+    for data, tasks in ledger.lacking(study.specs):
+        for spec, fold in tasks:
+            ledger.enter(data, spec, fold, fit_fold(spec, fold, data))
+    ledger.close(study.specs)
+    return ledger.result(is_running=False)
 
 
 def audited_here(study):

@@ -51,7 +51,7 @@ class View(ComputedPanel):
                 if self.document.is_running
                 else f"Press Compare to see {self.awaited} here."
             )
-        elif self.needs_fits and card.result.is_running:
+        elif self.needs_fits and card.result.is_live:
             self.give_up("This view shows once the comparison has finished.")
         else:
             try:

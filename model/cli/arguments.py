@@ -39,7 +39,9 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("project", type=Path, metavar="PROJECT")
     predict.add_argument("data", type=Path, metavar="NEW")
     predict.add_argument("--out", type=Path, metavar="FILE", required=True, help="the file to write: .csv or .xlsx")
-    predict.add_argument("--classifier", metavar="KEY", help="default: the project's chosen one, or its best")
+    predict.add_argument(
+        "--classifier", metavar="KEY", help="default: the project's chosen one, or the one that its verdict names"
+    )
     predict.set_defaults(jobs=1)
     inspect.set_defaults(jobs=1)
 
@@ -56,11 +58,16 @@ def parser() -> argparse.ArgumentParser:
 
 def _add_classifiers(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("classifiers").add_argument
-    add("--classifiers", metavar="A,B", help="keys such as logistic,knn,forest; default: the standard eight")
+    add(
+        "--classifiers",
+        metavar="A,B",
+        help="keys such as logistic,knn,forest; default: the standard eight and ensemble",
+    )
     add("--set", action="append", default=[], metavar="knn.k=3", help="a classifier's setting; repeatable")
     add("--tune", action="store_true", help="add a tuned twin of each classifier")
     add("--trials", type=int, metavar="N", help="settings that tuning tries (default 20)")
     add("--weights", action="store_true", help="let every class count equally in training")
+    add("--uncalibrated", action="store_true", help="leave each classifier's probabilities as it gives them")
     add("--best-columns", type=_at_least_one, metavar="N", help="use the N best columns of each fold")
     add("--metric", metavar="KEY", help="rank by this metric; default: accuracy, or auc with uneven classes")
     add("--jobs", type=_at_least_one, metavar="N", help="worker processes; default: one for each core")

@@ -121,6 +121,7 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
     recipe = table_recipe(options, table, base).but(
         validation=validation,
         class_weights=options.weights or base.fitting.class_weights,
+        calibrate=base.fitting.calibrate and not options.uncalibrated,
         **given(best_columns=options.best_columns, trials=options.trials, metric=options.metric, threshold=threshold),
     )
     if recipe.target is None:

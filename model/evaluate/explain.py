@@ -78,7 +78,7 @@ def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> p
         grid = np.sort(grid[np.argsort(-counts, kind="stable")[:MOST_EFFECT_POINTS]])
     if not len(grid):
         raise InputError(f"{feature.name} has no values among the rows that are used.")
-    call = partial(probes.mean_probabilities, study.specs[name], index, grid)
+    call = partial(probes.mean_probabilities, result.final_spec(name), index, grid)
     (means,) = gather(study.data, [call], pool, watch, "Varying the column")
     labels = [value_label(feature, value) for value in grid]
     columns = {"classifier": name, "column": feature.name, "value": labels, "position": grid}
@@ -88,7 +88,7 @@ def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> p
 
 
 def parameters(result: Result, name: str, pool: Pool, watch: Watch) -> probes.ModelParameters:
-    call = partial(probes.parameters, result.study.specs[name])
+    call = partial(probes.parameters, result.final_spec(name))
     return gather(result.study.data, [call], pool, watch, "Fitting to all rows")[0]
 
 

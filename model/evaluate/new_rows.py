@@ -83,7 +83,10 @@ def classify(
     trial = Trial(known, values, suspects) if suspects else None
     # The trial's rows go along with the new ones, so that one fit serves both.
     call = partial(
-        predict_rows, study.specs[name], ALL_ROWS, np.concatenate([values, trial.values]) if trial else values
+        predict_rows,
+        card.result.final_spec(name),
+        ALL_ROWS,
+        np.concatenate([values, trial.values]) if trial else values,
     )
     (answers,) = gather(study.data, [call], pool, watch, f"Fitting {title(name)} to all rows")
     probabilities, tried = np.split(answers, [len(values)])

@@ -15,6 +15,7 @@ from model.experiment import probes
 from model.experiment.pool import Pool
 from model.experiment.result import Result
 from model.experiment.run import attempt
+from model.experiment.weighing import Fits, mixed_outcome, mixtures
 from model.experiment.worker import Failure
 from model.learn.catalogue import entry_of, title
 from model.learn.classifier import Setting
@@ -96,11 +97,25 @@ def _refits(result: Result, name: str, points: Sequence[Point], pool: Pool, watc
         for settings, share in points
     ]
     answers = attempt(result.study.data, calls, pool, watch, "Refitting")
-    return [dict(zip(folds, answers[position :: len(points)], strict=True)) for position in range(len(points))]
+    refits = [dict(zip(folds, answers[position :: len(points)], strict=True)) for position in range(len(points))]
+    return [
+        _calibrated(result, name, fits) if settings else fits
+        for fits, (settings, _) in zip(refits, points, strict=True)
+    ]
+
+
+def _calibrated(result: Result, name: str, fits: dict[int, Any]) -> dict[int, Any]:
+    data, outcomes = result.study.data, _as_result(result, name, fits).outcomes[name]
+    found = mixtures(result.study.specs[name], Fits(data, outcomes))
+    return fits | {
+        fold: (mixed_outcome(name, outcome, found.get(fold), fold, data), *fits[fold][1:])
+        for fold, outcome in outcomes.items()
+    }
 
 
 def _varied(spec: ModelSpec, settings: Settings) -> ModelSpec:
-    return spec.with_settings(settings) if settings else spec
+    """A calibration holds for the settings that it was measured on, so others get their own."""
+    return spec.with_settings(settings).but(mixture=None) if settings else spec
 
 
 def _as_result(result: Result, name: str, fits: dict[int, Any]) -> Result:

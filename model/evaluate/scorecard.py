@@ -1,6 +1,7 @@
 """A result, scored and ranked. The window and the reports both read this, so they cannot disagree."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -32,7 +33,7 @@ class Scorecard:
     def precomputed(self, watch: Watch) -> "Scorecard":
         """With all that a window reads at once already computed, so that it can be done in the background."""
         for position, predictions in enumerate(self.predictions.values()):
-            if not self.result.is_running:
+            if not self.result.is_live:
                 watch.step(position / len(self.predictions), "Working out the scores")
             _ = predictions.sweep(self.study.of_interest).shown, predictions.threshold, predictions.plain_accuracy
         _ = self.intervals, self.against_guessing, self.between, self.corrected_score, self.recommended
@@ -49,14 +50,25 @@ class Scorecard:
 
     @cached_property
     def recommended(self) -> str | None:
-        """The default for new rows. A test file only tests, so with one the table's own rows decide."""
+        """The default for new rows: the best probabilities among those that cannot be told from the leader.
+
+        A test file only tests, so with one the table's own rows decide.
+        """
         if self.study.pinned_classifier in self.predictions:
             return self.study.pinned_classifier
-        if self.result.selection is None or not self.rivals:
-            return self.best
+        if not self.rivals:
+            return None
+        if (selection := self.result.selection) is None:
+            return min(self.as_good, key=lambda name: self.predictions[name].scores["log_loss"])
+        within = Scorecard(replace(selection, awaits_ensemble=self.result.awaits_ensemble))
         finished = sorted((rival.name for rival in self.rivals), key=simplicity)
-        ranked = [rival.name for rival in Scorecard(self.result.selection).rivals if rival.name in finished]
-        return (ranked or finished)[0]
+        return next((name for name in (within.recommended, *within.predictions) if name in finished), finished[0])
+
+    @property
+    def as_good(self) -> list[str]:
+        """The leader, and those that cannot be told from it."""
+        close = (pair.second for pair in self.between if pair.first == self.best and pair.verdict == "unclear")
+        return [self.best, *close] if self.best else []
 
     @property
     def chosen(self) -> str | None:
@@ -67,11 +79,11 @@ class Scorecard:
     @property
     def is_final(self) -> bool:
         """Only a run that was not stopped gets tests and a verdict."""
-        return self.result.is_complete and not self.result.is_running and self.best is not None
+        return self.result.can_be_judged and self.best is not None
 
     @cached_property
     def intervals(self) -> dict[str, dict[str, intervals.Interval]]:
-        if self.result.is_running:
+        if self.result.is_live:
             return {}
         return {name: intervals.intervals(predictions) for name, predictions in self.predictions.items()}
 
@@ -129,11 +141,16 @@ class Scorecard:
                 parts.append(f"{setting.key} = {value} ({times} of {len(chosen)} folds{spread})")
         return f"Chose {'; '.join(parts)}." if parts else ""
 
+    def is_recalibrated(self, name: str) -> bool:
+        return self.study.specs[name].calibrated and bool(self.result.mixtures.get(name))
+
     def note(self, name: str) -> str:
         if name not in self.predictions:
             return self.result.failures.get(name, "")
         predictions = self.predictions[name]
         notes = [*dict.fromkeys(outcome.note for outcome in predictions.outcomes), self.tuned_settings(name)]
+        if self.is_recalibrated(name):
+            notes.append("Its own probabilities were off, and have been corrected.")
         if self.result.status(name) != "running" and len(predictions.folds) < len(self.study.folds):
             notes.append(f"Scored on {len(predictions.folds)} of {len(self.study.folds)} folds.")
         return " ".join(filter(None, [*notes, self.overfitting(name)]))

@@ -67,7 +67,8 @@ def _fit(spec: ModelSpec, plane: Plane, index: int, data: SplitData) -> tuple[Mo
         groups, times = (None if own is None else own[rows] for own in (dataset.groups, dataset.times))
         flat = Dataset(features, points, dataset.classes[rows], dataset.class_names, rows, groups, times)
         training_set = TrainingSet(flat, np.arange(len(train)), options)
-        model = data.fit(spec, training_set)
+        # A mixture holds for the model on all columns, and not for this one.
+        model = data.fit(spec.but(mixture=None), training_set)
         fitted, preparation = model.estimator, training_set.preparation
         return model, PlaneModel(
             rows,

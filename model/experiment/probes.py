@@ -9,7 +9,8 @@ import numpy as np
 from model.decision import DecisionRule
 from model.experiment.tasks import ALL_ROWS, Outcome, SplitData, fit_and_test, scored_training_rows
 from model.learn.catalogue import CATALOGUE
-from model.learn.fitting import TrainingSet
+from model.learn.fitting import Model, TrainingSet
+from model.learn.mixing import mixed
 from model.learn.prepare import Term, feature_merits
 from model.metrics import METRICS
 from model.recipe import ModelSpec
@@ -116,7 +117,7 @@ class ModelParameters:
 def parameters(spec: ModelSpec, data: SplitData) -> ModelParameters:
     model, training_set = data.model(spec, ALL_ROWS), data.training_set(ALL_ROWS)
     fitted = model.estimator
-    tree = _nodes(fitted.tree, model.factors, training_set) if fitted and fitted.tree else None
+    tree = _nodes(fitted.tree, model, data) if fitted and fitted.tree else None
     terms = training_set.preparation.terms(CATALOGUE[spec.key].form)
     return ModelParameters(terms, training_set.present, fitted.linear if fitted else None, tree)
 
@@ -132,13 +133,20 @@ def weighted_columns(spec: ModelSpec, fold: int, data: SplitData) -> set[str]:
     return {data.dataset.features[terms[place].feature].column for place in np.flatnonzero(fitted.linear[0].any(0))}
 
 
-def _nodes(tree: Any, factors: np.ndarray | None, training_set: TrainingSet) -> dict[str, np.ndarray]:
+def _nodes(tree: Any, model: Model, data: SplitData) -> dict[str, np.ndarray]:
     """The tree's structure, with each node's `answer` among the present classes, and the `shares` of its rows."""
     fields = ("children_left", "children_right", "feature", "threshold", "n_node_samples")
     nodes, votes = {name: np.array(getattr(tree, name)) for name in fields}, np.array(tree.value[:, 0])
-    if factors is None:
+    if model.factors is None and model.mixture is None:
         return nodes | {"answer": votes.argmax(1), "shares": votes}
-    sizes = np.bincount(training_set.classes)
-    probabilities = training_set.training("coded").smoothed(votes, tree.n_node_samples[:, None]) * factors
-    answers, unweighted = DecisionRule(shares=sizes / sizes.sum()).decide(probabilities), votes * sizes
-    return nodes | {"answer": answers, "shares": unweighted / unweighted.sum(1, keepdims=True)}
+    training_set = data.training_set(ALL_ROWS)
+    known = training_set.training("coded").smoothed(votes, tree.n_node_samples[:, None])
+    if model.factors is not None:
+        known, votes = known * model.factors, votes * np.bincount(training_set.classes)
+    probabilities = np.zeros((len(votes), data.dataset.class_count))
+    probabilities[:, training_set.present] = known / known.sum(1, keepdims=True)
+    answers = data.usual_rule().decide(mixed(probabilities, model.mixture))
+    return nodes | {
+        "answer": np.searchsorted(training_set.present, answers),
+        "shares": votes / votes.sum(1, keepdims=True),
+    }

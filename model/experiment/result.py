@@ -10,11 +10,17 @@ import numpy as np
 from model import VERSION
 from model.data.check.doubt import Doubt
 from model.experiment.study import Study
-from model.experiment.tasks import Outcome
+from model.experiment.tasks import ALL_ROWS, Outcome, SplitData
 from model.metrics import class_aucs, defined_mean
-from model.recipe import BASELINE, ModelSpec
+from model.recipe import BASELINE, ENSEMBLE, Mixture, ModelSpec
 
 HIGH_AUC = 0.88
+FitKey = tuple[str, str]
+
+
+def fit_key(data: SplitData, spec: ModelSpec) -> FitKey:
+    """Equal where the workers would give equal outcomes."""
+    return data.key, repr(spec.but(copy=1, calibrated=False))
 
 
 @cache
@@ -41,6 +47,20 @@ class Result:
     # With a test file: the same classifiers within the table, where the winner and a threshold are chosen.
     selection: "Result | None" = None
     further_doubts: tuple[Doubt, ...] | None = None  # Those tried after the fits; `None` if they were not.
+    # By name and fold. A classifier is missing until they are worked out, and a fold if it needs none.
+    mixtures: dict[str, dict[int, Mixture]] = field(default_factory=dict)
+    raw: dict[FitKey, dict[int, Outcome]] = field(default_factory=dict)  # Before any mixture. Not stored.
+    awaits_ensemble: bool = False  # It is running, and all other classifiers are done.
+
+    def raw_fits(self) -> dict[FitKey, dict[int, Outcome]]:
+        """What another run can take over."""
+        fits = self.selection.raw_fits() if self.selection else {}
+        for name, spec in self.study.specs.items():
+            mixed = self.mixtures.get(name, {})
+            if not spec.members:
+                unmixed = {fold: outcome for fold, outcome in self.outcomes[name].items() if fold not in mixed}
+                fits[fit_key(self.study.data, spec)] = unmixed
+        return fits | self.raw
 
     def status(self, name: str) -> str:
         if name in self.failures:
@@ -51,8 +71,22 @@ class Result:
 
     @property
     def is_complete(self) -> bool:
-        is_fitted = all(self.status(name) in ("ok", "failed") for name in self.outcomes)
-        return is_fitted and (self.selection is None or self.selection.is_complete)
+        return not self.unfinished
+
+    @property
+    def unfinished(self) -> set[str]:
+        names = {name for name in self.outcomes if self.status(name) not in ("ok", "failed")}
+        return names | self.selection.unfinished if self.selection else names
+
+    @property
+    def is_live(self) -> bool:
+        """Whether scores that it shows may still change."""
+        return self.is_running and not self.awaits_ensemble
+
+    @property
+    def can_be_judged(self) -> bool:
+        """The ensemble comes last, and the others need not wait for it."""
+        return not self.is_live and all(self.study.specs[name].key == ENSEMBLE for name in self.unfinished)
 
     def scored_folds(self, name: str) -> list[int]:
         """A stopped run is scored on the folds that all classifiers finished, so that it stays fair."""
@@ -110,16 +144,25 @@ class Result:
         return replace(self, study=study, selection=selection)
 
     def stopped(self) -> "Result":
-        return replace(self, is_running=False, selection=self.selection and self.selection.stopped())
+        return replace(
+            self, is_running=False, awaits_ensemble=False, selection=self.selection and self.selection.stopped()
+        )
 
     def spec_for_fold(self, name: str, fold: int) -> ModelSpec:
-        """With the settings that tuning chose for this fold, so that an analysis need not search again."""
+        """With the mixture of this fold, or of `ALL_ROWS`, and the settings that tuning chose for it."""
+
+        def as_tuned(spec: ModelSpec) -> ModelSpec:
+            outcome = self.outcomes[spec.name].get(fold) if spec.tuned else None
+            return spec.with_settings(outcome.settings) if outcome else spec
+
         spec = self.study.specs[name]
-        if spec.members:
-            return spec.but(members=tuple(self.spec_for_fold(member.name, fold) for member in spec.members))
-        outcome = self.outcomes[name].get(fold)
-        return spec.with_settings(outcome.settings) if outcome and spec.tuned else spec
+        members = tuple(map(as_tuned, spec.members))
+        return as_tuned(spec).but(members=members, mixture=self.mixtures.get(name, {}).get(fold))
 
     def spec_for_split(self, name: str, index: int) -> ModelSpec:
         """For an analysis's split. Leave-one-out lends other splits, whose test rows its tuning has seen."""
-        return self.study.specs[name] if self.study.folds.scheme == "loo" else self.spec_for_fold(name, index)
+        return self.spec_for_fold(name, ALL_ROWS if self.study.folds.scheme == "loo" else index)
+
+    def final_spec(self, name: str) -> ModelSpec:
+        """The model for new rows."""
+        return self.spec_for_fold(name, ALL_ROWS)

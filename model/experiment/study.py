@@ -108,9 +108,13 @@ class Study:
         return replace(self, draft=replace(self.draft, recipe=recipe), data=data)
 
     def on_training_rows(self) -> "Study":
-        """With a test file: a cross-validation of the table alone, in which to choose a classifier and a threshold."""
-        dataset = self.dataset
-        folds = splits.within(self.folds.train(0), dataset.classes, dataset.groups, self.data.options.seed)
+        """For a single split: a validation within its training rows, in which to make choices."""
+        dataset, rows, seed = self.dataset, self.folds.train(0), self.data.options.seed
+        if self.folds.scheme == "time" and dataset.times is not None:
+            groups = dataset.groups if self.folds.keeps_groups_apart else None
+            folds = splits.forward_within(rows, dataset.times, groups, seed)
+        else:
+            folds = splits.within(rows, dataset.classes, dataset.groups, seed)
         return replace(self, data=replace(self.data, folds=folds))
 
     @property

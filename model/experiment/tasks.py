@@ -12,11 +12,11 @@ import numpy as np
 from model.data.dataset import Dataset
 from model.decision import DecisionRule
 from model.learn import fitting
-from model.learn.catalogue import CATALOGUE
+from model.learn.catalogue import FITTABLE, usual_weights
 from model.learn.classifier import Ensemble
 from model.learn.fitting import Model, Options, TrainingSet
 from model.learn.tuning import tune
-from model.recipe import BASELINE, ModelSpec, Settings
+from model.recipe import BASELINE, Mixture, ModelSpec, Settings
 from model.splits import SET_ASIDE, Folds, units_by_class
 
 SCORED_TRAINING_ROWS = 200
@@ -101,10 +101,23 @@ class SplitData:
         if spec.key == BASELINE:
             # A training part's majority is its test part's minority, so its shares would score below chance.
             return fitting.constant(self.class_shares)
-        if ensemble := CATALOGUE[spec.key].ensemble:
-            return fitting.combined(ensemble, [self.fit(member, training_set) for member in spec.members])
-        settings = tune(training_set, spec, self.folds.keeps_groups_apart) if spec.tuned else spec.settings
-        return fitting.fit(training_set, spec.key, settings)
+        if ensemble := FITTABLE[spec.key].ensemble:
+            model = fitting.combined(ensemble, [self.fit(member, training_set) for member in spec.members])
+        else:
+            settings = tune(training_set, spec, self.folds.keeps_groups_apart) if spec.tuned else spec.settings
+            model = fitting.fit(training_set, spec.key, settings)
+        return fitting.with_mixture(model, spec.mixture or self.usual_mixture(spec))
+
+    def usual_mixture(self, spec: ModelSpec) -> Mixture | None:
+        """The one to use where no held-out rows have a say."""
+        weights = usual_weights(spec)
+        return Mixture(weights, (0.0,) * self.dataset.class_count) if weights else None
+
+    def training_accuracy(self, name: str, probabilities: np.ndarray, rows: np.ndarray) -> float:
+        """`rows` are all that were learned from, and `probabilities` are for the scored ones."""
+        return float(
+            np.mean(self.usual_rule(name).decide(probabilities) == self.dataset.classes[scored_training_rows(rows)])
+        )
 
 
 def scored_training_rows(rows: np.ndarray) -> np.ndarray:
@@ -116,7 +129,7 @@ def fit_fold(spec: ModelSpec, fold: int, data: SplitData) -> Outcome:
 
 
 def fit_and_test(spec: ModelSpec, training_set: TrainingSet, fold: int, data: SplitData) -> Outcome:
-    dataset, classifier = data.dataset, CATALOGUE[spec.key]
+    dataset, classifier = data.dataset, FITTABLE[spec.key]
     if classifier.fit:
         # Preparation serves all classifiers, so it counts in the time of none.
         training_set.training(classifier.form)
@@ -125,12 +138,11 @@ def fit_and_test(spec: ModelSpec, training_set: TrainingSet, fold: int, data: Sp
     trained = time.perf_counter()
     probabilities = model.predict(dataset.values[data.folds.test(fold)])
     predicted = time.perf_counter()
-    scored = scored_training_rows(training_set.rows)
-    on_training = model.predict(dataset.values[scored])
+    on_training = model.predict(dataset.values[scored_training_rows(training_set.rows)])
     return Outcome(
-        probabilities,
+        probabilities.astype(np.float32) if classifier.readings else probabilities,
         on_training.astype(np.float32),
-        float(np.mean(data.usual_rule(spec.name).decide(on_training) == dataset.classes[scored])),
+        data.training_accuracy(spec.name, on_training, training_set.rows),
         trained - started,
         predicted - trained,
         model.estimator.note if model.estimator else "",
@@ -140,13 +152,15 @@ def fit_and_test(spec: ModelSpec, training_set: TrainingSet, fold: int, data: Sp
 
 def combined_outcome(ensemble: Ensemble, outcomes: Sequence[Outcome], fold: int, data: SplitData) -> Outcome:
     on_training = ensemble.combine([outcome.train_probabilities for outcome in outcomes])
-    actual = data.dataset.classes[scored_training_rows(data.train_rows(fold))]
+    # Standard members have their own lines, where their notes stand.
+    notes = (outcome.note for outcome in outcomes if outcome.probabilities.ndim == 3)
     return Outcome(
         ensemble.combine([outcome.probabilities for outcome in outcomes]),
         on_training,
-        float(np.mean(data.usual_rule().decide(on_training) == actual)),
+        data.training_accuracy("", on_training, data.train_rows(fold)),
         sum(outcome.train_seconds for outcome in outcomes),
         sum(outcome.predict_seconds for outcome in outcomes),
+        max(notes, key=len, default=""),
     )
 
 

@@ -17,6 +17,12 @@ _SECTIONS_OF_FORMAT_2 = {
 
 def _in_sections(recipe: Json) -> Json:
     sections = {name: {field: recipe[field] for field in fields} for name, fields in _SECTIONS_OF_FORMAT_2.items()}
+    # Runs of that format were not calibrated, and their forests had 100 trees by default.
+    sections["fitting"]["calibrate"] = False
+    sections["fitting"]["classifiers"] = [
+        spec | {"settings": {"trees": 100} | spec.get("settings", {})} if spec["key"] == "forest" else spec
+        for spec in recipe["classifiers"]
+    ]
     # Without columns all rows have one key, so the number of the copy is the row's position.
     rows = recipe["left_out_rows"]
     sections["shaping"]["left_out_rows"] = [{"columns": [], "keys": [""] * len(rows), "copies": rows}] if rows else []

@@ -154,7 +154,7 @@ def _load(archive: zipfile.ZipFile, file: ProjectFile, watch: Watch) -> Project:
     source, results = source_of(0, manifest.test), []
     for position, stored in enumerate(manifest.runs):
         try:
-            run = msgspec.convert(migrated_run(stored, manifest.format), StoredRun)
+            run = msgspec.convert(migrated_run(stored, manifest.format), StoredRun, str_keys=True)
             results.append(load_run(archive, f"runs/{position}", run, source_of(run.table, run.test)))
         except (StoppedError, MemoryError):
             raise

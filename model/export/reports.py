@@ -176,6 +176,7 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
         study = card.study
         values |= {"rows_used": len(study.target.rows), "validation": scheme_name(study), "ranked_by": card.metric.key}
         values |= {"class_weights": recipe.fitting.class_weights, "best_columns": recipe.fitting.best_columns or "all"}
+        values["calibrated"] = "; ".join(filter(card.is_recalibrated, study.specs)) or "none"
         if recipe.shaping.same_subjects:
             values["same_subjects"] = True
         if recipe.fitting.class_weights:

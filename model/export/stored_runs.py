@@ -21,7 +21,7 @@ from model.experiment.result import Result
 from model.experiment.study import Draft, Pins, Source, Study, options_of
 from model.experiment.tasks import Outcome, SplitData
 from model.export.migrations import positive_of_format_1
-from model.recipe import Frozen, Recipe, Role, Settings
+from model.recipe import Frozen, Mixture, Recipe, Role, Settings
 from model.splits import Folds, Scheme
 
 # Every save stores all runs, and should not score them all again.
@@ -44,9 +44,10 @@ class _StoredFits(Frozen, frozen=True):
     folds_per_repeat: int
     fits: dict[str, list[_StoredFit]]
     failures: dict[str, str]
+    mixtures: dict[str, dict[int, Mixture]] = {}  # noqa: RUF012 - msgspec copies it
 
 
-class StoredRun(_StoredFits, frozen=True):
+class StoredRun(_StoredFits, frozen=True, kw_only=True):
     table: int
     test: int | None
     recipe: Recipe
@@ -75,6 +76,7 @@ def store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: lis
         main.folds_per_repeat,
         main.fits,
         main.failures,
+        main.mixtures,
         table=tables.index(source.table),
         test=tables.index(source.test) if source.test else None,
         recipe=study.recipe,
@@ -111,7 +113,7 @@ def _store_fits(archive: zipfile.ZipFile, folder: str, result: Result) -> _Store
             blocks += [outcome.probabilities, outcome.train_probabilities]
     by_class = {str(index): column for index, column in enumerate(np.concatenate(blocks).T)}
     put_parquet(archive, f"{folder}/probabilities", by_class)
-    return _StoredFits(folds.scheme, folds.per_repeat, fits, result.failures)
+    return _StoredFits(folds.scheme, folds.per_repeat, fits, result.failures, result.mixtures)
 
 
 def load_run(archive: zipfile.ZipFile, folder: str, run: StoredRun, source: Source) -> Result:
@@ -181,7 +183,7 @@ def _load_fits(
                 raise ValueError("the probabilities do not belong to the folds")
             times = fit.train_seconds, fit.predict_seconds
             outcomes[name][fit.fold] = Outcome(tested, trained, fit.train_accuracy, *times, fit.note, fit.settings)
-    return Result(study, outcomes, stored.failures, versions=versions)
+    return Result(study, outcomes, stored.failures, versions=versions, mixtures=stored.mixtures)
 
 
 def put_parquet(archive: zipfile.ZipFile, name: str, columns: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 from model.errors import InputError
 from model.learn.classifier import Classifier
 from model.learn.classifiers import bayes, ensembles, lasso, linear, neighbours, neural, svm, trees
-from model.recipe import BASELINE, Fitting, ModelName, ModelSpec, Recipe
+from model.recipe import BASELINE, ENSEMBLE, Fitting, ModelName, ModelSpec, Recipe
 from model.words import listed
 
 CATALOGUE = {
@@ -28,8 +28,10 @@ CATALOGUE = {
         svm.SVM,
         neural.NEURAL,
         ensembles.BLEND,
+        ensembles.WEIGHTED,
     )
 }
+FITTABLE = CATALOGUE | ensembles.OWN_MEMBERS
 
 
 def entry(key: str) -> Classifier:
@@ -82,13 +84,22 @@ def lineup(fitting: Fitting) -> dict[str, ModelSpec]:
     for spec in chosen:
         entry(spec.key).complete(spec.settings)
     learning = [spec for spec in chosen if CATALOGUE[spec.key].fit]
-    if not learning:
+    if not learning and not any(spec.key == ENSEMBLE for spec in chosen):
         raise InputError("Choose at least one classifier that learns: the baseline and the blend do not.")
     if not 2 <= fitting.trials <= 1_000:
         raise InputError(f"The number of trials must be from 2 to 1,000, not {fitting.trials}.")
 
-    def with_members(spec: ModelSpec) -> ModelSpec:
+    def completed(spec: ModelSpec) -> ModelSpec:
         ensemble = CATALOGUE[spec.key].ensemble
-        return spec.but(members=ensemble.members(learning)) if ensemble else spec
+        if ensemble and not ensemble.members(learning):
+            raise InputError("The blend averages other classifiers. Choose at least one beside the ensemble.")
+        calibrated = fitting.calibrate and spec.key not in (BASELINE, ENSEMBLE)
+        return spec.but(members=ensemble.members(learning) if ensemble else (), calibrated=calibrated)
 
-    return {spec.name: with_members(spec) for spec in chosen}
+    return {spec.name: completed(spec) for spec in chosen}
+
+
+def usual_weights(spec: ModelSpec) -> tuple[float, ...]:
+    """Empty for all but an ensemble whose weights are fitted."""
+    ensemble = FITTABLE[spec.key].ensemble
+    return ensemble.usual_weights if ensemble else ()

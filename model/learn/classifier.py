@@ -67,6 +67,9 @@ class Training:
         weights, groups = (None if part is None else part[rows] for part in (self.weights, self.groups))
         return replace(self, matrix=self.matrix[rows], classes=self.classes[rows], weights=weights, groups=groups)
 
+    def with_columns(self, columns: np.ndarray) -> "Training":
+        return self if len(columns) == self.matrix.shape[1] else replace(self, matrix=self.matrix[:, columns])
+
     def at_most(self, rows: int) -> tuple["Training", str]:
         """A sample for a learner that could not take all rows in time, with the note that says so."""
         if len(self) <= rows:
@@ -95,6 +98,8 @@ class Ensemble:
 
     members: Callable[[Sequence[ModelSpec]], tuple[ModelSpec, ...]]  # From the chosen classifiers that learn.
     combine: Callable[[Sequence[np.ndarray]], np.ndarray]  # From each member's probabilities.
+    # If it has these, `combine` gives a stack of readings, and held-out rows decide how far to depart from them.
+    usual_weights: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,6 +115,7 @@ class Classifier:
     takes_article: bool = False
     cost: float = 1  # Rough time relative to the others, to start long tasks first.
     ensemble: Ensemble | None = None
+    readings: tuple[int, ...] = ()  # For an ensemble's own member: the size of a first axis of its probabilities.
     method: str = ""  # What a paper must say of the fit, beyond the name and the settings.
 
     @property

@@ -1,17 +1,18 @@
 """Fitting a classifier to a training part."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from model.data.dataset import Dataset
-from model.learn.catalogue import CATALOGUE
+from model.learn.catalogue import CATALOGUE, FITTABLE
 from model.learn.classifier import Ensemble, Estimator, Training
 from model.learn.correction import class_factors
+from model.learn.mixing import mixed
 from model.learn.prepare import Form, Matrix, Preparation, best_features
-from model.recipe import Frozen, Settings
+from model.recipe import Frozen, Mixture, Settings
 from model.splits import inner_folds, stratified_sample
 
 PREDICTED_AT_ONCE = 20_000
@@ -81,19 +82,21 @@ class Model:
     estimator: Estimator | None = None
     settings: Settings = field(default_factory=dict)
     factors: np.ndarray | None = None  # What the estimator's probabilities are multiplied by, to undo class weights.
+    mixture: Mixture | None = None  # What is then made of them.
 
 
 def fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool = False) -> Model:
     """A trial's probabilities stay as the weights make them, since it is judged by a score with the same weights."""
-    return _fit(training_set, key, settings, is_trial, training_set.options.corrects_weights and not is_trial)
+    corrects = training_set.options.corrects_weights and not is_trial and key in CATALOGUE
+    return _fit(training_set, key, settings, is_trial, corrects)
 
 
 def _fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool, corrects: bool) -> Model:
-    classifier, class_count = CATALOGUE[key], training_set.dataset.class_count
+    classifier, class_count = FITTABLE[key], training_set.dataset.class_count
     settings = classifier.complete(settings)
     if len(training_set.present) == 1 or classifier.fit is None:
         counts = np.bincount(training_set.dataset.classes[training_set.rows], minlength=class_count) + 1 / class_count
-        return constant(counts / counts.sum())
+        return constant(counts / counts.sum(), classifier.readings)
     estimator = classifier.fit(training_set.training(classifier.form, is_trial), settings)
     preparation, present = training_set.preparation, training_set.present
     factors = _correction(training_set, key, settings) if corrects else None
@@ -101,12 +104,12 @@ def _fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool
     floor = 0.0 if len(present) == class_count else 1 / (class_count * len(training_set.rows))
 
     def predict(values: np.ndarray) -> np.ndarray:
-        probabilities = np.full((len(values), class_count), floor)
+        probabilities = np.full((*classifier.readings, len(values), class_count), floor)
         for start in range(0, len(values), PREDICTED_AT_ONCE):
             rows = slice(start, start + PREDICTED_AT_ONCE)
             known = estimator.predict(preparation.matrix(values[rows], classifier.form)).astype(float)
             known = known if factors is None else known * factors
-            probabilities[rows, present] = known / known.sum(1, keepdims=True)
+            probabilities[..., rows, present] = known / known.sum(-1, keepdims=True)
         if not np.isfinite(probabilities).all():
             raise ValueError("it gave probabilities that are not numbers")
         # One divisor for all rows, or rounding errors would rank them for a class that was never learned.
@@ -128,8 +131,12 @@ def _correction(training_set: TrainingSet, key: str, settings: Settings) -> np.n
     return class_factors(np.concatenate(probabilities), classes, shares)
 
 
-def constant(shares: np.ndarray) -> Model:
-    return Model(lambda values: np.tile(shares, (len(values), 1)))
+def constant(shares: np.ndarray, readings: tuple[int, ...] = ()) -> Model:
+    return Model(lambda values: np.tile(shares, (*readings, len(values), 1)))
+
+
+def with_mixture(model: Model, mixture: Mixture | None) -> Model:
+    return replace(model, predict=lambda values: mixed(model.predict(values), mixture), mixture=mixture)
 
 
 def combined(ensemble: Ensemble, members: Sequence[Model]) -> Model:

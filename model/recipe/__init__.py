@@ -4,7 +4,18 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from model.recipe.conversion import Conversion
-from model.recipe.fitting import BASELINE, STANDARD, Fitting, ModelName, ModelSpec, Settings, Validation, Value
+from model.recipe.fitting import (
+    BASELINE,
+    ENSEMBLE,
+    STANDARD,
+    Fitting,
+    Mixture,
+    ModelName,
+    ModelSpec,
+    Settings,
+    Validation,
+    Value,
+)
 from model.recipe.frozen import Frozen
 from model.recipe.reading import Reading
 from model.recipe.shaping import ColumnEdit, Fill, Formula, Kind, LeftOut, Role, Shaping, Stance
@@ -12,7 +23,7 @@ from model.recipe.viewing import Threshold, Viewing
 
 __all__ = ["BASELINE", "STANDARD", "ColumnEdit", "Fill", "Fitting", "Frozen", "Kind", "ModelName", "ModelSpec"]
 __all__ += ["Reading", "Recipe", "Role", "Settings", "Shaping", "Stance", "Threshold", "Validation", "Value", "Viewing"]
-__all__ += ["Conversion", "Formula", "LeftOut"]
+__all__ += ["ENSEMBLE", "Conversion", "Formula", "LeftOut", "Mixture"]
 
 _UNEDITED = ColumnEdit()
 
@@ -82,7 +93,7 @@ class Recipe(Frozen, frozen=True):
 
     def with_spec(self, spec: ModelSpec) -> Self:
         """Replaces the classifier of the same name."""
-        spec = spec.but(trials=0, members=())
+        spec = spec.but(trials=0, members=(), calibrated=False, mixture=None)
         return self.but(classifiers=tuple(spec if old.name == spec.name else old for old in self.fitting.classifiers))
 
     def with_copy_of(self, spec: ModelSpec) -> Self:

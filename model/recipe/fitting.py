@@ -9,6 +9,7 @@ Settings = dict[str, Value]
 
 BASELINE = "baseline"
 STANDARD = ("logistic", "knn", "naive_bayes", "tree", "forest", "boosting", "svm")
+ENSEMBLE = "ensemble"
 
 
 class Validation(Frozen, frozen=True):
@@ -37,6 +38,13 @@ class ModelName(NamedTuple):
         return self.key + (f"#{self.copy}" if self.copy > 1 else "") + ("+tuned" if self.tuned else "")
 
 
+class Mixture(Frozen, frozen=True):
+    """What was learned from held-out predictions: an ensemble's weights, or one classifier's calibration."""
+
+    weights: tuple[float, ...]
+    offsets: tuple[float, ...]  # For each class.
+
+
 class ModelSpec(Frozen, frozen=True, omit_defaults=True):
     """A classifier with its settings, not yet fitted: all that a fit depends on, beside the rows."""
 
@@ -44,9 +52,11 @@ class ModelSpec(Frozen, frozen=True, omit_defaults=True):
     settings: Settings = {}  # noqa: RUF012 - only departures from the defaults
     copy: int = 1
     tuned: bool = False
-    # These two follow from the rest of the recipe, and `lineup` fills them in.
+    # These three follow from the rest of the recipe, and `lineup` fills them in.
     trials: int = 0
     members: tuple["ModelSpec", ...] = ()
+    calibrated: bool = False
+    mixture: Mixture | None = None  # A result fills it in, for one of its folds.
 
     @property
     def name(self) -> str:
@@ -61,5 +71,6 @@ class Fitting(Frozen, frozen=True):
     validation: Validation = Validation()
     class_weights: bool = False
     best_columns: int = 0  # 0 uses all.
-    classifiers: tuple[ModelSpec, ...] = tuple(ModelSpec(key) for key in STANDARD)
+    classifiers: tuple[ModelSpec, ...] = tuple(ModelSpec(key) for key in (*STANDARD, ENSEMBLE))
     trials: int = 20
+    calibrate: bool = True

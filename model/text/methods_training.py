@@ -2,9 +2,9 @@
 
 from model.evaluate.scorecard import Scorecard
 from model.experiment.study import Study
-from model.learn.catalogue import CATALOGUE, title
+from model.learn.catalogue import CATALOGUE, in_sentence, title
 from model.learn.tuning import INNER_FOLDS
-from model.recipe import BASELINE, ModelSpec
+from model.recipe import BASELINE, ENSEMBLE, ModelSpec
 from model.text.schemes import scheme_name
 from model.words import counted, listed, quoted, sentence
 
@@ -41,6 +41,15 @@ CORRECTED_WEIGHTS = (
 )
 UNCORRECTED_WEIGHTS = "The probabilities were not corrected for the weights, and overstate rare classes."
 
+ENSEMBLE_WEIGHTS = "The ensemble's weights were fitted to {source}."
+RECALIBRATED = (
+    "Where a likelihood ratio test found a classifier's probabilities miscalibrated on {source}, they were corrected "
+    "by a logistic recalibration fitted there; this concerned {classifiers}."
+)
+OTHER_FOLDS = "the out-of-fold predictions of the other folds"
+EARLIER_FOLDS = "the predictions for earlier periods"
+INNER_PREDICTIONS = "the predictions for inner folds of the training rows"
+
 NOTE = "{classifier}: {note}"
 
 
@@ -51,6 +60,7 @@ def sentences(card: Scorecard) -> list[str]:
         _subjects_in_time(card.study),
         _learned_from_training(card.study),
         _weights(card.study),
+        *_mixtures(card),
         *_notes(card),
     ]
 
@@ -109,6 +119,16 @@ def _weights(study: Study) -> str:
     if study.data.options.corrects_weights:
         return CORRECTED_WEIGHTS
     return UNCORRECTED_WEIGHTS if study.data.options.class_weights else ""
+
+
+def _mixtures(card: Scorecard) -> list[str]:
+    folds = card.study.folds
+    source = INNER_PREDICTIONS if len(folds) == 1 else EARLIER_FOLDS if folds.scheme == "time" else OTHER_FOLDS
+    corrected = [in_sentence(name) for name in card.predictions if card.is_recalibrated(name)]
+    return [
+        sentence(ENSEMBLE_WEIGHTS, source=source) if ENSEMBLE in card.predictions else "",
+        sentence(RECALIBRATED, source=source, classifiers=listed(corrected, 100)) if corrected else "",
+    ]
 
 
 def _notes(card: Scorecard) -> list[str]:

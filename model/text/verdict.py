@@ -23,6 +23,9 @@ SMALL_TEST = "With only {rows}, a single row moves the score by {step}; more tes
 CHOSEN_WITHOUT_TEST_FILE = (
     "New rows go to {classifier} by default: it did best within the table itself, and the test file has no say."
 )
+CHOSEN_FOR_PROBABILITIES = "New rows go to {classifier}, which is as good and gives the best probabilities."
+ENSEMBLE_RUNNING = "The ensemble is still being fitted, and may do better."
+ENSEMBLE_STOPPED = "The ensemble was stopped. Compare again to finish it."
 
 FEW_TEST_ROWS = 100
 TELLING_AUC = 0.9  # Beside such a score, one rare factor is no news.
@@ -30,16 +33,16 @@ TELLING_AUC = 0.9  # Beside such a score, one rare factor is no news.
 
 def verdict(card: Scorecard, with_doubts: bool = True) -> str:
     """The window asks the doubts itself, with buttons."""
-    if card.result.is_running:
+    if card.result.is_live:
         return ""
     return " ".join([_on_the_scores(card), *(doubts.open_questions(card.result) if with_doubts else ())])
 
 
 def _on_the_scores(card: Scorecard) -> str:
-    if not card.result.is_complete:
+    if not card.result.can_be_judged:
         return STOPPED
     if (best := card.best) is None:
-        return ALL_FAILED
+        return _awaited(card) or ALL_FAILED
     if len(np.unique(card.predictions[best].actual)) == 1:
         return _one_class_tested(card, best)
     if card.beats_guessing:
@@ -61,7 +64,9 @@ def _on_the_scores(card: Scorecard) -> str:
             verdict_guessing.class_looked_for(card),
             _few_test_rows(card),
         ]
-    return " ".join(filter(None, [*sentences, _for_new_rows(card), verdict_check.changes_and_cautions(card.study)]))
+    return " ".join(
+        filter(None, [*sentences, _for_new_rows(card), verdict_check.changes_and_cautions(card.study), _awaited(card)])
+    )
 
 
 def _one_class_tested(card: Scorecard, best: str) -> str:
@@ -90,4 +95,11 @@ def _rare_factor(card: Scorecard) -> str:
 def _for_new_rows(card: Scorecard) -> str:
     if card.recommended is None or card.recommended == card.best:
         return ""
-    return sentence(CHOSEN_WITHOUT_TEST_FILE, classifier=in_sentence(card.recommended))
+    template = CHOSEN_WITHOUT_TEST_FILE if card.result.selection else CHOSEN_FOR_PROBABILITIES
+    return sentence(template, classifier=in_sentence(card.recommended))
+
+
+def _awaited(card: Scorecard) -> str:
+    if card.result.is_complete:
+        return ""
+    return ENSEMBLE_RUNNING if card.result.is_running else ENSEMBLE_STOPPED

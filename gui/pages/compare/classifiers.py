@@ -45,7 +45,7 @@ class ClassifierList(Panel):
         for name, box in self.boxes.items():
             box.setChecked(name in chosen)
             box.setText(title(name) + " *" * bool(self._offered[name].settings))
-        self.tune.setEnabled(card is not None and card.is_final)
+        self.tune.setEnabled(card is not None and card.is_final and not card.result.is_running)
 
     def _list(self) -> None:
         empty(self.lines)

@@ -164,7 +164,7 @@ class LeaderboardPanel(Panel):
         card, view = self.document.card, self.view
         view.setVisible(card is not None)
         name = self.document.focus or ""
-        note = card.note(name) if card and not card.result.is_running else ""
+        note = card.note(name) if card and not card.result.is_live else ""
         self.note.setText(f"{title(name)}. {note}" if note else "")
         self.note.setVisible(bool(note))
         if card is None:

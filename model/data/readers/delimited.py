@@ -157,14 +157,17 @@ def _turned_columns(
 
 class _Text:
     def __init__(self, data: bytes, name: str, separator: str | None) -> None:
-        import clevercsv
-
         self.data, self.name = data, name
         sample = data[:SNIFFED_CHARACTERS].decode(errors="ignore").replace("\r\n", "\n").replace("\r", "\n")
         if len(data) > SNIFFED_CHARACTERS and sample.count("\n") > 2:
             sample = sample[: sample.rindex("\n") + 1]
         candidates = separator or "".join(mark for mark in ",;\t|" if mark in sample) or " "
-        dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(candidates))
+        dialect = None
+        # The sniffer is slow to load, and most files leave it nothing to choose between.
+        if len(candidates) > 1 or candidates == " " or any(mark in sample for mark in "'~\\"):
+            import clevercsv
+
+            dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(candidates))
         self.separator = separator or (dialect and dialect.delimiter) or candidates[0].strip(" ") or ","
         self.quote = (dialect and dialect.quotechar) or '"'
         self.escape = "\\" if dialect and dialect.escapechar == "\\" else None

@@ -33,9 +33,9 @@ class Score:
 class Probe:
     """It draws one sample, so that its scores differ only by the reading."""
 
-    def __init__(self, scene: Scene, runner: Runner) -> None:
-        """The sample keeps this scene's groups whole."""
-        self._runner, self._is_drawn = runner, _sample(scene)
+    def __init__(self, scene: Scene, runner: Runner, enough_tested: float = np.inf) -> None:
+        """The sample keeps this scene's groups whole. No more folds are fitted than test `enough_tested` rows."""
+        self._runner, self._is_drawn, self._enough_tested = runner, _sample(scene), enough_tested
 
     def score(self, scene: Scene, enough: float | None = None, shuffle_times: bool = False) -> Score:
         """That of the best member, or of boosting if that is `enough`. An untestable reading is an `InputError`."""
@@ -62,8 +62,11 @@ class Probe:
 
     def _best(self, data: SplitData, keys: tuple[str, ...]) -> Score:
         dataset, folds = data.dataset, data.folds
-        answers = self._runner(data, [partial(probe_fold, keys, fold) for fold in range(len(folds))])
         actual = [dataset.classes[folds.test(fold)] for fold in range(len(folds))]
+        # Rows of the largest class say little about an AUC.
+        telling = np.cumsum([2 * (len(own) - np.bincount(own).max(initial=0)) for own in actual])
+        actual = actual[: max(2, int(np.searchsorted(telling, self._enough_tested)) + 1)]
+        answers = self._runner(data, [partial(probe_fold, keys, fold) for fold in range(len(actual))])
         areas = [_mean_auc(actual, [probabilities[key] for probabilities, _ in answers]) for key in answers[0][0]]
         area, counts = float(np.fmax.reduce([np.nan, *areas])), np.bincount(np.concatenate(actual)) / folds.repeats
         cases = counts[counts > 0]

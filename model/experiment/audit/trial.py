@@ -23,6 +23,7 @@ ERRORS_IF_STRONG, ERRORS_IF_WEAK = 0.5, 1.5
 GOOD_WITHOUT_LEAK = 0.95
 DOMINANT_AUC, DOMINANT_FALL, MOST_DOMINANT = 0.93, 0.06, 3
 FORMULA_AUC, ALMOST_PERFECT = 0.965, 0.995
+ENOUGH_FOR_DOMINANT = 1_000  # Tested rows. The falls that it looks for are large.
 
 
 def audited(study: Study, runner: Runner) -> Study:
@@ -165,7 +166,7 @@ def _merged(doubts: list[Doubt]) -> tuple[Doubt, ...]:
 
 def _dominant(scene: Scene, runner: Runner) -> Doubt | None:
     """A very high score that rests on a few columns, which may be what the class was worked out from."""
-    probe, names = Probe(scene, runner), scene.review.named("feature")
+    probe, names = Probe(scene, runner, ENOUGH_FOR_DOMINANT), scene.review.named("feature")
     whole = probe.score(scene, enough=ALMOST_PERFECT)
     # At least as many columns must be left as are taken.
     most = min(MOST_DOMINANT, len(names) // 2)

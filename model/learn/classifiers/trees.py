@@ -1,5 +1,6 @@
 """One decision tree, a forest of them, and boosting."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,49 +23,47 @@ def _fit_tree(training: Training, settings: dict[str, Any]) -> Estimator:
 
 
 def _fit_forest(training: Training, settings: dict[str, Any]) -> Estimator:
-    """scikit-learn's trees, bagged here: its forest spends a third of the time on checking and cloning each."""
-    from sklearn.tree import DecisionTreeClassifier
-
     rows, width = training.matrix.shape
     drawn = int(min(rows, max(1_000, 0.6 * rows), max(10_000, rows / 20)))
     random, trees = np.random.RandomState(training.seed), []
     tried = int(np.clip(settings["breadth"] * np.sqrt(width), 1, width))
     for _ in range(max(10, settings["trees"] // 4) if training.is_trial else settings["trees"]):
-        bag, times = np.unique(random.randint(0, rows, drawn), return_counts=True)
-        weights = times * (1.0 if training.weights is None else training.weights[bag])
-        tree = DecisionTreeClassifier(min_samples_leaf=settings["leaf"], max_features=tried, random_state=random)
-        trees.append(tree.fit(np.asfortranarray(training.matrix[bag]), training.classes[bag], weights, False))
+        times = np.bincount(random.randint(0, rows, drawn))
+        bag = np.flatnonzero(times)
+        weights = times[bag] * (1.0 if training.weights is None else training.weights[bag])
+        sample = replace(training, matrix=training.matrix[bag], classes=training.classes[bag], weights=weights)
+        trees.append(grown_tree(sample, training.class_count, tried, settings["leaf"], random))
 
     def predict(matrix: np.ndarray) -> np.ndarray:
         votes = np.zeros((len(matrix), training.class_count))
         for tree in trees:
-            # A bag can lack a rare class.
-            known = slice(None) if tree.n_classes_ == training.class_count else tree.classes_
-            votes[:, known] += tree.tree_.predict(matrix)
+            votes += tree.predict(matrix)
         return training.smoothed(votes / len(trees), len(trees))
 
     return Estimator(predict, "Each tree learned from a small sample of the rows." if drawn < 0.5 * rows else "")
 
 
-def _fit_boosting(training: Training, settings: dict[str, Any]) -> Estimator:
+def grown_tree(sample: Training, class_count: int, tried: int, leaf: int, random: np.random.RandomState) -> Any:
+    """What `DecisionTreeClassifier.fit` builds. Its checks of the input take as long as a small tree."""
+    from sklearn.tree import _criterion, _splitter, _tree
+
+    class_counts = np.array([class_count], np.intp)
+    splitter = _splitter.BestSplitter(_criterion.Gini(1, class_counts), tried, leaf, 0.0, random, None)
+    tree = _tree.Tree(sample.matrix.shape[1], class_counts, 1)
+    builder = _tree.DepthFirstTreeBuilder(splitter, 2 * leaf, leaf, 0.0, 2**31 - 1, 0.0)
+    builder.build(tree, np.asfortranarray(sample.matrix), sample.classes[:, None].astype(float), sample.weights, None)
+    return tree
+
+
+def boosted(training: Training, rounds: int, parameters: dict[str, Any]) -> Any:
     import lightgbm
 
-    # Every round grows a tree for each class.
-    training, note = training.at_most(max(20_000, 5_000_000 // training.class_count))
-    (rows, width), binary = training.matrix.shape, training.class_count == 2
-    parameters = {
+    binary = training.class_count == 2
+    common = {
         "objective": "binary" if binary else "multiclass",
         "num_class": 1 if binary else training.class_count,
-        "learning_rate": settings["rate"],
-        "num_leaves": settings["leaves"],
-        "min_data_in_leaf": int(np.clip(rows // 25, 2, 20)),
-        "min_data_in_bin": 1 if rows < 500 else 3,
+        "min_data_in_bin": 1 if len(training) < 500 else 3,
         "min_gain_to_split": 0.01,
-        # Unbounded, the first steps for a rare class are huge, and training diverges.
-        "max_delta_step": 8.0,
-        "lambda_l2": 0.01,
-        "feature_fraction": float(np.clip(8 / width, 0.5 if width < 1_000 else 0.1, 1)),
-        "max_bin": 63 if rows < 20_000 else 255,
         "histogram_pool_size": 128,
         "force_col_wise": True,
         "num_threads": 1,
@@ -72,11 +71,32 @@ def _fit_boosting(training: Training, settings: dict[str, Any]) -> Estimator:
         "verbose": -1,
     }
     data = lightgbm.Dataset(training.matrix, training.classes, weight=training.weights)
-    booster = lightgbm.train(parameters, data, settings["rounds"], keep_training_booster=True)
+    return lightgbm.train(common | parameters, data, rounds, keep_training_booster=True)
+
+
+def both_classes(shares: np.ndarray) -> np.ndarray:
+    """With two classes, LightGBM speaks only of the second."""
+    return np.column_stack([1 - shares, shares]) if shares.ndim == 1 else shares
+
+
+def _fit_boosting(training: Training, settings: dict[str, Any]) -> Estimator:
+    # Every round grows a tree for each class.
+    training, note = training.at_most(max(20_000, 5_000_000 // training.class_count))
+    rows, width = training.matrix.shape
+    parameters = {
+        "learning_rate": settings["rate"],
+        "num_leaves": settings["leaves"],
+        "min_data_in_leaf": int(np.clip(rows // 25, 2, 20)),
+        # Unbounded, the first steps for a rare class are huge, and training diverges.
+        "max_delta_step": 8.0,
+        "lambda_l2": 0.01,
+        "feature_fraction": float(np.clip(8 / width, 0.5 if width < 1_000 else 0.1, 1)),
+        "max_bin": 63 if rows < 20_000 else 255,
+    }
+    booster = boosted(training, settings["rounds"], parameters)
 
     def predict(matrix: np.ndarray) -> np.ndarray:
-        shares = np.asarray(booster.predict(matrix, num_threads=1))
-        return np.column_stack([1 - shares, shares]) if binary else shares
+        return both_classes(booster.predict(matrix, num_threads=1))
 
     return Estimator(predict, note, gains=booster.feature_importance("gain"))
 
@@ -137,7 +157,7 @@ FOREST = Classifier(
             100,
             tuning=(0.5, 1.0, 1.5, 2.5),
         ),
-        Setting("trees", "Trees", "More trees give steadier answers, and take longer.", 100, 10, 2_000),
+        Setting("trees", "Trees", "More trees give steadier answers, and take longer.", 60, 10, 2_000),
     ),
     takes_article=True,
     cost=10,
