@@ -1,5 +1,6 @@
 """Validation schemes, on plain arrays. A unit is a group of rows that must stay together, or a single row."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -219,6 +220,21 @@ def inner_folds(
     dealt = deal(classes, groups, np.full(count, 1 / count), np.random.default_rng(seed))
     pairs = [(np.flatnonzero(dealt != fold), np.flatnonzero(dealt == fold)) for fold in range(count)]
     return [(train, test) for train, test in pairs if len(train) and len(test)]
+
+
+def search_folds(
+    classes: np.ndarray, groups: np.ndarray | None, times: np.ndarray | None, groups_apart: bool, count: int, seed: int
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Inner folds to choose settings on. With times they go forward, and the latest comes first.
+
+    Those keep groups apart only if `groups_apart` says that the outer folds do.
+    """
+    if times is not None:
+        # An early training part may hold too few moments or subjects to go forward in.
+        with suppress(InputError):
+            periods = forward(times, Validation(folds=count, seed=seed), groups if groups_apart else None)
+            return [(periods.train(index), periods.test(index)) for index in reversed(range(len(periods)))]
+    return inner_folds(classes, groups, count, seed)
 
 
 def stratified_sample(classes: np.ndarray, size: int, seed: int) -> np.ndarray:

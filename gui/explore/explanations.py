@@ -16,7 +16,6 @@ from gui.widgets.tables import FrameView
 from model.charts import insight
 from model.charts.shapes import Bars, Chart, Tree
 from model.evaluate import explain, tree
-from model.evaluate.chosen_columns import chooses_columns, chosen_columns
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import entry_of
 from model.watch import Watch
@@ -90,20 +89,6 @@ class WeightsView(View):
         headings = {"term": "Column", "weight": "Weight", "odds_ratio": "Odds ratio"}
         self.table.present(outcome.frame()[list(headings)].rename(columns=headings))
         self.table.setColumnWidth(0, 160)
-
-
-class ChosenColumnsView(FigureView):
-    key = "chosen_columns"
-    name, awaited, needs_fits = "Chosen columns", "which columns the lasso keeps", True
-    topic = "Importance"
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, BarsPlot())
-
-    def work(self, card: Scorecard, name: str) -> Work:
-        name = next(filter(chooses_columns, (name, *card.predictions)), name)
-        frame = self.kept(card, name, None, partial(chosen_columns, card.result, name))
-        return lambda watch: insight.chosen_columns(frame(watch), name)
 
 
 class TreeView(View):

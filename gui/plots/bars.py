@@ -34,4 +34,4 @@ class BarsPlot(AxesPlot):
         axis.setWidth(max(map(text_width, labels), default=0) + 12)
         self.box.invertY(True)
         span = (min(ends), max(ends)) if max(ends) > min(ends) else (0, 1)
-        self.box.setRange(xRange=span, yRange=(-0.5, max(len(labels), self.FEWEST_SLOTS) - 0.5), padding=0.02)
+        self.box.setRange(xRange=span, yRange=(-0.5, max(len(labels), self.FEWEST_SLOTS) - 0.5), padding=0.035)

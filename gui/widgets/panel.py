@@ -13,6 +13,7 @@ from gui.widgets.controls import STRETCH, Stack, button, column, empty, framed, 
 from model.errors import InputError
 
 PATIENCE_MS = 250
+STOPPED = "Stopped. Leave this view and come back to work it out again."
 
 
 class Panel(QWidget):
@@ -100,7 +101,7 @@ class ComputedPanel(Panel):
         def ended() -> None:
             if not answered:
                 self.is_stale = True
-                self.say("Stopped. Leave this view and come back to work it out again.")
+                self.say(STOPPED)
 
         if not self.has_content:
             self.say("Working…")

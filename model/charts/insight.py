@@ -13,7 +13,7 @@ from model.evaluate.tree import Node, rules
 from model.learn.catalogue import in_sentence, title
 from model.learn.classifier import Setting
 from model.metrics import Metric
-from model.words import counted, listed, percent, quoted
+from model.words import listed, percent, quoted
 
 MOST_BARS = 22
 MOST_SPELLED_SETS = 2
@@ -103,20 +103,6 @@ def importance(frame: pd.DataFrame, name: str, metric: Metric) -> Bars:
         labels=[own or column for own, column in zip(top["set"], top["column"], strict=True)],
         sets=[BarSet(top["importance"].to_numpy(), [name] * len(top), spreads=top["spread"].to_numpy())],
         x_label=f"Loss in {metric.in_text} when shuffled",
-    )
-
-
-def chosen_columns(frame: pd.DataFrame, name: str) -> Bars:
-    top, cut = _top(frame)
-    return Bars(
-        title=f"{title(name)}: the columns that it keeps",
-        caption=f"The model for new rows keeps {counted(int(frame['in_final_model'].sum()), 'column')}; grey ones are "
-        "not among them. A column that only some folds choose may be luck, or may stand in for a similar one. "
-        f"Vary a setting shows the score for each number of columns.{cut}",
-        frame=lambda: frame,
-        labels=top["column"].tolist(),
-        sets=[BarSet(top["share_of_folds"].to_numpy(), [name if kept else "faint" for kept in top["in_final_model"]])],
-        x_label="Share of folds that chose it",
     )
 
 

@@ -90,7 +90,7 @@ def _add_validation(command: argparse.ArgumentParser) -> None:
 
 def _add_reports(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("further reports").add_argument
-    add("--explain", action="store_true", help="importance, effects, coefficients, rules and mistakes")
+    add("--explain", action="store_true", help="importance, effects, coefficients, rules, mistakes, the lasso's curve")
     add("--curves", action="store_true", help="thresholds, calibration, and learning and setting curves")
     add("--boundary", nargs=2, metavar="COL", help="the best classifier's decision regions on two columns")
     add("--why", type=_at_least_one, metavar="ROW", help="why the best classifier classed this row as it did")

@@ -16,6 +16,7 @@ from model.data.misfits import EVERY_COLUMN, MisfitError
 from model.data.read import read_table
 from model.errors import AmbiguousError, InputError
 from model.evaluate import boundary
+from model.evaluate.chosen_columns import chooses_columns
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
@@ -75,6 +76,8 @@ def run(options: Namespace, pool: Pool) -> int:
     row = None if options.why is None else study.tested_row(options.why)
     extras = Extras(options.explain, options.curves, _plane(study, options.boundary), row, options.xlsx, options.html)
     names = [*STANDARD_FILES, *extras.names, *(["tuning.csv"] if options.tune else [])]
+    if study.data.options.best_columns or any(map(chooses_columns, study.specs)):
+        names.append("chosen_columns.csv")
     check_destinations([*(folder / name for name in names), *filter(None, [options.save])], session.origins)
     session.compare()
     card = _settled(session, pool, watch).card

@@ -66,7 +66,7 @@ def _fit(spec: ModelSpec, plane: Plane, index: int, data: SplitData) -> tuple[Mo
             points = dataset.values[rows[:, None], plane]
         groups, times = (None if own is None else own[rows] for own in (dataset.groups, dataset.times))
         flat = Dataset(features, points, dataset.classes[rows], dataset.class_names, rows, groups, times)
-        training_set = TrainingSet(flat, np.arange(len(train)), options)
+        training_set = TrainingSet(flat, np.arange(len(train)), options, data.folds.keeps_groups_apart)
         # A mixture holds for the model on all columns, and not for this one.
         model = data.fit(spec.but(mixture=None), training_set)
         fitted, preparation = model.estimator, training_set.preparation

@@ -42,7 +42,7 @@ def refit(spec: ModelSpec, fold: int, share: float, data: SplitData) -> tuple[Ou
     """Fits to a share of a fold's training rows. Also gives their number, and the classes of those that were scored."""
     classes, rows = data.dataset.classes, data.train_rows(fold)
     rows = rows[stratified_sample(classes[rows], max(2, round(share * len(rows))), fold)]
-    training_set = data.training_set(fold) if share == 1 else TrainingSet(data.dataset, rows, data.options)
+    training_set = data.training_set(fold) if share == 1 else data.prepared(rows)
     return fit_and_test(spec, training_set, fold, data), len(rows), classes[scored_training_rows(rows)]
 
 
@@ -65,7 +65,7 @@ def shuffled_losses(
     """For each set of columns, what the score loses when its values are swapped for those of random rows."""
     dataset, (train, test) = data.dataset, split_rows(data, index)
     test = test[stratified_sample(dataset.classes[test], 600, index)]
-    training_set, random = TrainingSet(dataset, train, data.options), np.random.default_rng(index)
+    training_set, random = data.prepared(train), np.random.default_rng(index)
     model, actual, score = data.fit(spec, training_set), dataset.classes[test], METRICS[metric].score
     intact = score(actual, model.predict(dataset.values[test]), rule)
     shuffles = SHUFFLES if rounds(data) == 1 or len(test) < 100 else 2
@@ -120,17 +120,6 @@ def parameters(spec: ModelSpec, data: SplitData) -> ModelParameters:
     tree = _nodes(fitted.tree, model, data) if fitted and fitted.tree else None
     terms = training_set.preparation.terms(CATALOGUE[spec.key].form)
     return ModelParameters(terms, training_set.present, fitted.linear if fitted else None, tree)
-
-
-def weighted_columns(spec: ModelSpec, fold: int, data: SplitData) -> set[str]:
-    """The columns to which a linear model gives any weight."""
-    fitted, terms = (
-        data.model(spec, fold).estimator,
-        data.training_set(fold).preparation.terms(CATALOGUE[spec.key].form),
-    )
-    if fitted is None or fitted.linear is None:
-        return set()
-    return {data.dataset.features[terms[place].feature].column for place in np.flatnonzero(fitted.linear[0].any(0))}
 
 
 def _nodes(tree: Any, model: Model, data: SplitData) -> dict[str, np.ndarray]:

@@ -20,7 +20,7 @@ FitKey = tuple[str, str]
 
 def fit_key(data: SplitData, spec: ModelSpec) -> FitKey:
     """Equal where the workers would give equal outcomes."""
-    return data.key, repr(spec.but(copy=1, calibrated=False))
+    return data.key, repr(spec.but(calibrated=False))
 
 
 @cache
@@ -47,6 +47,7 @@ class Result:
     # With a test file: the same classifiers within the table, where the winner and a threshold are chosen.
     selection: "Result | None" = None
     further_doubts: tuple[Doubt, ...] | None = None  # Those tried after the fits; `None` if they were not.
+    final_columns: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Kept for new rows, by what chose them.
     # By name and fold. A classifier is missing until they are worked out, and a fold if it needs none.
     mixtures: dict[str, dict[int, Mixture]] = field(default_factory=dict)
     raw: dict[FitKey, dict[int, Outcome]] = field(default_factory=dict)  # Before any mixture. Not stored.

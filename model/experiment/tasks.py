@@ -15,12 +15,14 @@ from model.learn import fitting
 from model.learn.catalogue import FITTABLE, usual_weights
 from model.learn.classifier import Ensemble
 from model.learn.fitting import Model, Options, TrainingSet
+from model.learn.kept_columns import prepared_columns, weighted_columns
 from model.learn.tuning import tune
 from model.recipe import BASELINE, Mixture, ModelSpec, Settings
 from model.splits import SET_ASIDE, Folds, units_by_class
 
 SCORED_TRAINING_ROWS = 200
 ALL_ROWS = -1  # In place of a fold: the final model, for new rows.
+BEST_COLUMNS = "best_columns"  # In place of a classifier's name, as what chose some columns.
 T = TypeVar("T")
 
 
@@ -33,6 +35,7 @@ class Outcome:
     predict_seconds: float
     note: str = ""
     settings: Settings = field(default_factory=dict)  # As tuning chose them.
+    columns: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Those kept, by what chose them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +95,10 @@ class SplitData:
         return self._kept[slot][1]
 
     def training_set(self, fold: int) -> TrainingSet:
-        return self.kept("training_set", fold, lambda: TrainingSet(self.dataset, self.train_rows(fold), self.options))
+        return self.kept("training_set", fold, lambda: self.prepared(self.train_rows(fold)))
+
+    def prepared(self, rows: np.ndarray) -> TrainingSet:
+        return TrainingSet(self.dataset, rows, self.options, self.folds.keeps_groups_apart)
 
     def model(self, spec: ModelSpec, fold: int) -> Model:
         return self.kept("model", (repr(spec), fold), lambda: self.fit(spec, self.training_set(fold)))
@@ -104,7 +110,7 @@ class SplitData:
         if ensemble := FITTABLE[spec.key].ensemble:
             model = fitting.combined(ensemble, [self.fit(member, training_set) for member in spec.members])
         else:
-            settings = tune(training_set, spec, self.folds.keeps_groups_apart) if spec.tuned else spec.settings
+            settings = tune(training_set, spec) if spec.tuned else spec.settings
             model = fitting.fit(training_set, spec.key, settings)
         return fitting.with_mixture(model, spec.mixture or self.usual_mixture(spec))
 
@@ -147,7 +153,26 @@ def fit_and_test(spec: ModelSpec, training_set: TrainingSet, fold: int, data: Sp
         predicted - trained,
         model.estimator.note if model.estimator else "",
         model.settings if spec.tuned else {},
+        _chosen_columns(spec, model, training_set),
     )
+
+
+def _chosen_columns(spec: ModelSpec, model: Model, training_set: TrainingSet) -> dict[str, tuple[str, ...]]:
+    classifier, columns = FITTABLE[spec.key], {}
+    if classifier.chooses_columns:
+        columns[spec.name] = weighted_columns(model, training_set, classifier.form)
+    # They are the same for all classifiers, and every run has a baseline.
+    if spec.key == BASELINE and 0 < training_set.options.best_columns < len(training_set.dataset.features):
+        columns[BEST_COLUMNS] = prepared_columns(training_set)
+    return columns
+
+
+def final_columns(spec: ModelSpec | None, data: SplitData) -> tuple[str, ...]:
+    """Those that a classifier keeps for new rows, or without one, the best columns of all rows."""
+    training_set = data.training_set(ALL_ROWS)
+    if spec is None:
+        return prepared_columns(training_set)
+    return weighted_columns(data.model(spec, ALL_ROWS), training_set, FITTABLE[spec.key].form)
 
 
 def combined_outcome(ensemble: Ensemble, outcomes: Sequence[Outcome], fold: int, data: SplitData) -> Outcome:

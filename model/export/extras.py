@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from model.evaluate import boundary, explain, overfitting, tree
-from model.evaluate.chosen_columns import chooses_columns, chosen_columns
+from model.evaluate.chosen_columns import chooses_columns, score_by_columns
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
 from model.export import reports
@@ -21,7 +21,7 @@ from model.watch import StoppedError, Watch
 
 EFFECTS_SHOWN = 5
 _FILES = {
-    "explain": ("importance.csv", "effects.csv", "coefficients.csv", "rules.csv", "mistakes.csv", "chosen_columns.csv"),
+    "explain": ("importance.csv", "effects.csv", "coefficients.csv", "rules.csv", "mistakes.csv", "column_curve.csv"),
     "curves": ("thresholds.csv", "calibration.csv", "learning_curve.csv", "setting_curve.csv"),
     "plane": ("boundary.csv",),
     "row": ("why.csv",),
@@ -108,7 +108,7 @@ def _explanations(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watc
     for name in names:
         yield "importance.csv", name, partial(importance, name)
         if chooses_columns(name):
-            yield "chosen_columns.csv", name, partial(chosen_columns, result, name, pool, watch)
+            yield "column_curve.csv", name, partial(score_by_columns, result, name, pool, watch)
         if entry_of(name).shows == "weights":
             yield "coefficients.csv", name, partial(explain.coefficients, result, name, pool, watch)
         elif entry_of(name).shows == "rules":

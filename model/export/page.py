@@ -8,16 +8,19 @@ from datetime import date
 import numpy as np
 
 from model import RESOURCES
+from model.evaluate.chosen_columns import choices
 from model.evaluate.scorecard import Scorecard
 from model.export import reports
 from model.learn.catalogue import in_sentence, title
 from model.metrics import METRICS
 from model.text import doubts
+from model.text.chosen_columns import chooser_name
 from model.text.methods import methods, scheme_name
 from model.text.verdict import verdict
 
 SHOWN_METRICS = ("accuracy", "auc", "precision", "recall", "f1")
 MOST_FINDINGS = 30
+MOST_CHOSEN_COLUMNS = 100
 
 
 @dataclass(frozen=True)
@@ -54,5 +57,7 @@ def report_page(card: Scorecard, figures: Sequence[Picture] = (), on_paper: bool
         metrics=[METRICS[key] for key in dict.fromkeys((card.metric.key, *SHOWN_METRICS))],
         positive=None if study.positive is None else study.dataset.class_names[study.positive],
         classes=reports.class_table(card.rivals[0]).to_dict("records") if card.rivals else [],
+        choices={chooser_name(chooser): choice for chooser, choice in choices(card.result).items() if choice.final},
+        most_chosen=MOST_CHOSEN_COLUMNS,
         figures=figures,
     )

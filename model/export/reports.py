@@ -9,6 +9,7 @@ import pandas as pd
 from model.data.check.doubt import ROW_DOUBTS, Doubt
 from model.data.check.finding import Finding
 from model.evaluate import curves, tables
+from model.evaluate.chosen_columns import choices
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
 from model.experiment.result import installed_versions
@@ -239,6 +240,8 @@ def standard_reports(card: Scorecard) -> dict[str, Frames]:
     reports = {name: report(card) for name, report in STANDARD_REPORTS.items()}
     if any(spec.trials for spec in card.study.specs.values()):
         reports["tuning"] = tuning(card)
+    if chosen := choices(card.result):
+        reports["chosen_columns"] = pd.concat(choice.frame() for choice in chosen.values())
     return reports
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 
@@ -37,6 +38,7 @@ class _StoredFit(Frozen, frozen=True):
     predict_seconds: float
     note: str
     settings: Settings
+    columns: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
 
 
 class _StoredFits(Frozen, frozen=True):
@@ -59,6 +61,7 @@ class StoredRun(_StoredFits, frozen=True, kw_only=True):
     selection: _StoredFits | None = None
     doubts: tuple[Doubt, ...] = ()
     further_doubts: tuple[Doubt, ...] | None = None
+    final_columns: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
     # What Tenfold chose where the recipe left it the choice.
     default_positive: str | None = None
     default_classifier: str | None = None
@@ -87,6 +90,7 @@ def store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: lis
         versions=result.versions,
         doubts=review.doubts,
         further_doubts=result.further_doubts,
+        final_columns=result.final_columns,
         selection=_store_fits(archive, f"{folder}/selection", result.selection) if result.selection else None,
         default_positive=study.target.names[study.target.positive(None)],
         default_classifier=_recommended[result],
@@ -108,8 +112,8 @@ def _store_fits(archive: zipfile.ZipFile, folder: str, result: Result) -> _Store
         fits[name] = []
         for fold, outcome in sorted(outcomes.items()):
             sizes = len(outcome.probabilities), len(outcome.train_probabilities)
-            times = outcome.train_seconds, outcome.predict_seconds
-            fits[name].append(_StoredFit(fold, *sizes, outcome.train_accuracy, *times, outcome.note, outcome.settings))
+            figures = outcome.train_accuracy, outcome.train_seconds, outcome.predict_seconds
+            fits[name].append(_StoredFit(fold, *sizes, *figures, outcome.note, outcome.settings, outcome.columns))
             blocks += [outcome.probabilities, outcome.train_probabilities]
     by_class = {str(index): column for index, column in enumerate(np.concatenate(blocks).T)}
     put_parquet(archive, f"{folder}/probabilities", by_class)
@@ -119,7 +123,7 @@ def _store_fits(archive: zipfile.ZipFile, folder: str, result: Result) -> _Store
 def load_run(archive: zipfile.ZipFile, folder: str, run: StoredRun, source: Source) -> Result:
     study = _load_study(get_parquet(archive, f"{folder}/rows"), run, source)
     result = _load_fits(archive, folder, run, study, run.versions)
-    result = replace(result, further_doubts=run.further_doubts)
+    result = replace(result, further_doubts=run.further_doubts, final_columns=run.final_columns)
     if run.has_defaults_of_format_1:
         pins = Pins(run.recipe, Scorecard(result).best, run.uncorrected_weights)
         return replace(result, study=replace(study, pins=pins))
@@ -181,8 +185,8 @@ def _load_fits(
             tested, trained, start = probabilities[start:middle], probabilities[middle:end], end
             if len(tested) != len(study.folds.test(fit.fold)):
                 raise ValueError("the probabilities do not belong to the folds")
-            times = fit.train_seconds, fit.predict_seconds
-            outcomes[name][fit.fold] = Outcome(tested, trained, fit.train_accuracy, *times, fit.note, fit.settings)
+            figures = fit.train_accuracy, fit.train_seconds, fit.predict_seconds
+            outcomes[name][fit.fold] = Outcome(tested, trained, *figures, fit.note, fit.settings, fit.columns)
     return Result(study, outcomes, stored.failures, versions=versions, mixtures=stored.mixtures)
 
 

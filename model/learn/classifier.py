@@ -55,6 +55,8 @@ class Training:
     level_counts: np.ndarray  # Of the coded matrix's columns; 0 for a number.
     seed: int
     is_trial: bool = False  # Only compared with other settings, so a cheaper fit will do.
+    times: np.ndarray | None = None
+    groups_apart: bool = True  # Whether folds that go forward in time keep groups apart.
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -64,8 +66,8 @@ class Training:
         return int(self.classes.max()) + 1
 
     def subset(self, rows: np.ndarray) -> "Training":
-        weights, groups = (None if part is None else part[rows] for part in (self.weights, self.groups))
-        return replace(self, matrix=self.matrix[rows], classes=self.classes[rows], weights=weights, groups=groups)
+        parts = {name: getattr(self, name) for name in ("matrix", "classes", "weights", "groups", "times")}
+        return replace(self, **{name: part[rows] for name, part in parts.items() if part is not None})
 
     def with_columns(self, columns: np.ndarray) -> "Training":
         return self if len(columns) == self.matrix.shape[1] else replace(self, matrix=self.matrix[:, columns])
@@ -117,6 +119,7 @@ class Classifier:
     ensemble: Ensemble | None = None
     readings: tuple[int, ...] = ()  # For an ensemble's own member: the size of a first axis of its probabilities.
     method: str = ""  # What a paper must say of the fit, beyond the name and the settings.
+    chooses_columns: bool = False  # Its `linear` weights leave most columns out.
 
     @property
     def noun(self) -> str:

@@ -37,8 +37,8 @@ class Options(Frozen, frozen=True):
 class TrainingSet:
     """Training rows, prepared once for all classifiers."""
 
-    def __init__(self, dataset: Dataset, rows: np.ndarray, options: Options) -> None:
-        self.dataset, self.rows, self.options = dataset, rows, options
+    def __init__(self, dataset: Dataset, rows: np.ndarray, options: Options, groups_apart: bool = True) -> None:
+        self.dataset, self.rows, self.options, self.groups_apart = dataset, rows, options, groups_apart
         self.present, self.classes = np.unique(dataset.classes[rows], return_inverse=True)
         values = dataset.values[rows]
         self.preparation = Preparation(dataset.features, values, self.classes)
@@ -56,7 +56,9 @@ class TrainingSet:
         weights = (sizes.mean() / sizes)[self.classes] if self.options.class_weights else None
         groups = None if self.dataset.groups is None else self.dataset.groups[self.rows]
         level_counts = self.preparation.level_counts()
-        return Training(self._matrices[form], self.classes, weights, groups, level_counts, self.options.seed, is_trial)
+        times = None if self.dataset.times is None else self.dataset.times[self.rows]
+        matrix, seed = self._matrices[form], self.options.seed
+        return Training(matrix, self.classes, weights, groups, level_counts, seed, is_trial, times, self.groups_apart)
 
     @cached_property
     def inner_splits(self) -> list[tuple["TrainingSet", np.ndarray]]:
@@ -70,7 +72,7 @@ class TrainingSet:
             if len(test):
                 held_out += np.bincount(self.classes[test], minlength=len(held_out))
                 test = test[stratified_sample(self.classes[test], MOST_HELD_OUT, self.options.seed)]
-                splits.append((TrainingSet(self.dataset, self.rows[train], self.options), test))
+                splits.append((TrainingSet(self.dataset, self.rows[train], self.options, self.groups_apart), test))
             if held_out.min() >= ENOUGH_HELD_OUT or held_out.sum() >= MOST_HELD_OUT:
                 break
         return splits

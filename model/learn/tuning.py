@@ -1,34 +1,31 @@
 """The search for good settings, wholly inside one training part."""
 
 import math
-from contextlib import suppress
 
 import numpy as np
 
 from model import metrics
-from model.errors import InputError
 from model.learn.catalogue import CATALOGUE
 from model.learn.fitting import TrainingSet, fit
-from model.recipe import ModelSpec, Settings, Validation
-from model.splits import forward, inner_folds, stratified_sample
+from model.recipe import ModelSpec, Settings
+from model.splits import search_folds, stratified_sample
 
 INNER_FOLDS = 5
 MOST_SEARCHED_ROWS = 20_000
 
 
-def tune(training_set: TrainingSet, spec: ModelSpec, groups_apart: bool = True) -> Settings:
+def tune(training_set: TrainingSet, spec: ModelSpec) -> Settings:
     """Successive halving over inner folds: all candidates meet the first, and only the best meet them all.
 
-    They are judged by the Brier score, which is steadier than accuracy on a few rows. Inner folds that go forward
-    in time keep groups apart if `groups_apart` says that the outer ones do.
+    They are judged by the Brier score, which is steadier than accuracy on a few rows.
     """
     candidates = _candidates(spec, spec.trials, training_set.options.seed)
     alive, errors = list(range(len(candidates))), np.zeros(len(candidates))
     dataset = training_set.dataset
-    for (train, test), survivors in zip(_inner_folds(training_set, groups_apart), race(len(candidates)), strict=False):
+    for (train, test), survivors in zip(_inner_folds(training_set), race(len(candidates)), strict=False):
         # The untuned settings always stay in, so that one unlucky fold cannot lose them.
         alive = [0, *sorted(alive[1:], key=errors.__getitem__)[: survivors - 1]]
-        inner = TrainingSet(dataset, train, training_set.options)
+        inner = TrainingSet(dataset, train, training_set.options, training_set.groups_apart)
         weights = (
             1 / np.bincount(dataset.classes[test])[dataset.classes[test]]
             if training_set.options.class_weights
@@ -61,14 +58,9 @@ def _candidates(spec: ModelSpec, trials: int, seed: int) -> list[Settings]:
     return [untuned, *(untuned | settings for settings in drawn if untuned | settings != untuned)][:trials]
 
 
-def _inner_folds(training_set: TrainingSet, groups_apart: bool) -> list[tuple[np.ndarray, np.ndarray]]:
+def _inner_folds(training_set: TrainingSet) -> list[tuple[np.ndarray, np.ndarray]]:
     dataset, seed = training_set.dataset, training_set.options.seed
     rows = training_set.rows[stratified_sample(training_set.classes, MOST_SEARCHED_ROWS, seed)]
-    groups = None if dataset.groups is None else dataset.groups[rows]
-    if dataset.times is not None:
-        # An early training part may hold too few moments or subjects to go forward in.
-        with suppress(InputError):
-            validation = Validation(folds=INNER_FOLDS, seed=seed)
-            periods = forward(dataset.times[rows], validation, groups if groups_apart else None)
-            return [(rows[periods.train(index)], rows[periods.test(index)]) for index in reversed(range(len(periods)))]
-    return [(rows[train], rows[test]) for train, test in inner_folds(dataset.classes[rows], groups, INNER_FOLDS, seed)]
+    groups, times = (None if part is None else part[rows] for part in (dataset.groups, dataset.times))
+    folds = search_folds(dataset.classes[rows], groups, times, training_set.groups_apart, INNER_FOLDS, seed)
+    return [(rows[train], rows[test]) for train, test in folds]

@@ -8,6 +8,7 @@ from model.data.check.doubt import Doubt
 from model.evaluate.scorecard import Scorecard
 from model.experiment.audit.probe import Runner
 from model.experiment.audit.trial import further_doubts
+from model.experiment.final_columns import find_final_columns
 from model.experiment.pool import Pool
 from model.experiment.resolve import Resolution, resolve
 from model.experiment.result import Result
@@ -40,6 +41,7 @@ class Comparing:
         for result in run(self.study, pool, watch, self.earlier):
             if result.is_running:
                 yield result
+        result = replace(result, final_columns=find_final_columns(result, self.earlier, pool, watch))
         yield replace(result, further_doubts=self._further_doubts(result, pool, watch))
 
     def _further_doubts(self, result: Result, pool: Pool, watch: Watch) -> tuple[Doubt, ...] | None:

@@ -1,7 +1,7 @@
 """A paragraph for the methods section of a paper: which topics it covers, and in what order."""
 
 from model.evaluate.scorecard import Scorecard
-from model.text import methods_audit, methods_data, methods_statistics, methods_training
+from model.text import chosen_columns, methods_audit, methods_data, methods_statistics, methods_training
 from model.text.schemes import scheme_name
 from model.words import sentence
 
@@ -15,6 +15,7 @@ def methods(card: Scorecard) -> str:
         *methods_data.sentences(card.study),
         *methods_audit.sentences(card.result),
         *methods_training.sentences(card),
+        *chosen_columns.in_methods(card),
         *methods_statistics.sentences(card),
         _software(card.result.versions),
     ]

@@ -4,7 +4,7 @@ import numpy as np
 
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import in_sentence
-from model.text import doubts, verdict_check, verdict_guessing, verdict_mistakes, verdict_winner
+from model.text import chosen_columns, doubts, verdict_check, verdict_guessing, verdict_mistakes, verdict_winner
 from model.words import capitalised, counted, percent, quoted, sentence
 
 STOPPED = (
@@ -54,6 +54,7 @@ def _on_the_scores(card: Scorecard) -> str:
             or verdict_mistakes.at_threshold(card, best)
             or verdict_mistakes.weakest_class(card, best),
             _rare_factor(card) if card.predictions[best].scores["auc"] < TELLING_AUC else "",
+            chosen_columns.in_verdict(card),
         ]
     else:
         sentences = [

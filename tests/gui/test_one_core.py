@@ -98,7 +98,9 @@ def contents(folder):
         frame = pd.read_csv(path, dtype=str)
         return frame.drop(columns=[name for name in frame if name.endswith("_seconds")]).to_csv(index=False)
 
-    return {path.name: untimed(path) if path.suffix == ".csv" else path.read_text("utf-8") for path in folder.iterdir()}
+    # Only the command line writes into a folder twice, so only it keeps a hidden inventory.
+    reports = folder.glob("[!.]*")
+    return {path.name: untimed(path) if path.suffix == ".csv" else path.read_text("utf-8") for path in reports}
 
 
 @settings(max_examples=25, phases=[Phase.generate], suppress_health_check=[HealthCheck.function_scoped_fixture])

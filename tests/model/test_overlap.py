@@ -142,7 +142,7 @@ def test_a_saved_run_in_time_keeps_its_training_rows(tenfold, option, learned):
 def test_tuning_in_time_treats_subjects_as_the_outer_folds_do(same_subjects):
     study = study_of(panel(), columns={"day": ColumnEdit(role="time")}, same_subjects=same_subjects)
     groups, times = study.dataset.groups, study.dataset.times
-    pairs = _inner_folds(study.data.training_set(3), study.folds.keeps_groups_apart)
+    pairs = _inner_folds(study.data.training_set(3))
     assert len(pairs) == 3
     for train, test in pairs:
         assert times[train].max() < times[test].min()

@@ -1,96 +1,105 @@
 """Logistic regression that keeps few columns. Its penalty is chosen from the training rows alone."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from model.learn.classifier import Classifier, Estimator, Setting, Training
+from model.learn.l1_logistic import Problem, Solution
 from model.learn.prepare import Matrix
-from model.splits import inner_folds
+from model.splits import search_folds
 
 INNER_FOLDS = 5
-MOST_ROWS, MOST_SEARCHED_ROWS = 100_000, 5_000
-# In multiples of the freedom at which the first weight leaves zero.
-FREEDOMS = np.geomspace(1.3, 300, 12)
-HALVINGS = 10
-# The solver penalises the intercept too, and this much less.
-INTERCEPT_SCALING = 30
-Linear = tuple[np.ndarray, np.ndarray]
-
-
-def _solved(training: Training, freedom: float) -> Linear:
-    """With more than two classes, each stands against the rest."""
-    from sklearn.linear_model import LogisticRegression
-
-    wanted = [1] if training.class_count == 2 else range(training.class_count)
-    targets = training.classes[:, None] == np.array(wanted)
-    weights = np.ones(len(training)) if training.weights is None else training.weights
-    residuals = (targets - np.average(targets, 0, weights)) * weights[:, None]
-    steepest = max(float(np.abs(training.matrix.T @ residuals).max(initial=0)), 1e-3)
-    models = [
-        LogisticRegression(
-            C=freedom / steepest,
-            l1_ratio=1,
-            solver="liblinear",
-            intercept_scaling=INTERCEPT_SCALING,
-            random_state=training.seed,
-        ).fit(training.matrix, target, weights)
-        for target in targets.T
-    ]
-    return np.vstack([model.coef_ for model in models]), np.concatenate([model.intercept_ for model in models])
-
-
-def _probabilities(linear: Linear, matrix: Matrix) -> np.ndarray:
-    from scipy.special import expit
-
-    chances = expit(np.clip(matrix @ linear[0].T + linear[1], -30, 30))
-    return np.hstack([1 - chances, chances]) if chances.shape[1] == 1 else chances / chances.sum(1, keepdims=True)
-
-
-def _validated_freedom(training: Training) -> float:
-    """The lowest whose log loss on inner folds is within a standard error of the best."""
-    training = training.at_most(MOST_SEARCHED_ROWS)[0]
-    splits = [
-        (training.subset(train), training.subset(test))
-        for train, test in inner_folds(training.classes, training.groups, INNER_FOLDS, training.seed)
-        if len(np.unique(training.classes[train])) == training.class_count
-    ]
-    if not splits:
-        return float(np.median(FREEDOMS))
-    losses: list[np.ndarray] = []
-    for freedom in FREEDOMS:
-        losses.append(np.concatenate([_losses(_solved(train, freedom), test) for train, test in splits]))
-        best = int(np.argmin(np.mean(losses, 1)))
-        # Fits with more freedom are slower, and seldom recover.
-        if best < len(losses) - 2:
-            break
-    excess = np.array(losses) - losses[best]
-    return float(FREEDOMS[np.argmax(excess.mean(1) <= excess.std(1) / np.sqrt(excess.shape[1]))])
-
-
-def _losses(linear: Linear, test: Training) -> np.ndarray:
-    losses = -np.log(_probabilities(linear, test.matrix)[np.arange(len(test)), test.classes])
-    return losses if test.weights is None else losses * test.weights
-
-
-def _with_at_most(training: Training, count: int) -> Linear:
-    low, high = 0.9, float(FREEDOMS[-1])
-    best = _solved(training, low)
-    for _ in range(HALVINGS):
-        middle = (low * high) ** 0.5
-        linear = _solved(training, middle)
-        if np.count_nonzero(linear[0].any(0)) <= count:
-            low, best = middle, linear
-        else:
-            high = middle
-    return best
+MOST_ROWS, MOST_SEARCHED_ROWS, ENOUGH_HELD_OUT = 100_000, 20_000, 800
+# Shares of the penalty at which the first weight leaves zero.
+STRENGTHS = np.geomspace(0.75, 0.001, 13)
+RELAXATION = 0.4
+LEAST_CHANCE = 1e-12
+ROUGH, FINE = 0.1, 0.02  # The solver's tolerances: for the search, and for the model.
 
 
 def _fit(training: Training, settings: dict[str, Any]) -> Estimator:
     training, note = training.at_most(MOST_ROWS)
-    count = settings["columns"]
-    linear = _with_at_most(training, count) if count else _solved(training, _validated_freedom(training))
-    return Estimator(lambda matrix: _probabilities(linear, matrix), note, linear=linear)
+    width, distinct = training.matrix.shape[1], _distinct_columns(training.matrix)
+    training = replace(training, matrix=training.matrix[:, distinct])
+    problem = Problem(training.matrix, training.classes, training.weights)
+    if settings["columns"]:
+        strength, kept = _leading_columns(problem, settings["columns"])
+        # The penalty that keeps the other columns out also stunts these, so they get a weaker one (the relaxed lasso).
+        if len(kept):
+            distinct, problem = distinct[kept], Problem(training.matrix[:, kept], training.classes, training.weights)
+            strength = max(strength * RELAXATION, STRENGTHS[-1])
+    else:
+        strength = _validated_strength(training)
+    solution = problem.solve(strength, problem.empty, FINE)
+    weights, intercepts = np.zeros((training.class_count, width), np.float32), solution.intercepts
+    weights[:, distinct] = solution.weights
+    model = Solution(weights, intercepts)
+    linear = (weights[1:], intercepts[1:] - intercepts[0]) if len(weights) == 2 else (weights, intercepts)
+    return Estimator(lambda matrix: model.probabilities(matrix).clip(LEAST_CHANCE).T, note, linear=linear)
+
+
+def _distinct_columns(matrix: Matrix) -> np.ndarray:
+    """The first of any columns that differ only by sign or shift, such as the two values of a yes-or-no column.
+
+    They would share one weight between them. They are found by their products with random, centred vectors.
+    """
+    vectors = np.random.default_rng(0).normal(size=(4, matrix.shape[0]))
+    vectors = (vectors - vectors.mean(1, keepdims=True)) / np.sqrt(matrix.shape[0])
+    return np.sort(np.unique(np.abs(vectors @ matrix).round(5), axis=1, return_index=True)[1])
+
+
+def _validated_strength(training: Training) -> float:
+    """The highest whose log loss on inner folds is within a standard error of the best."""
+    paths = [_held_out_losses(train, test) for train, test in _inner_splits(training.at_most(MOST_SEARCHED_ROWS)[0])]
+    if not paths:
+        return float(np.median(STRENGTHS))
+    losses: list[np.ndarray] = []
+    for by_fold in zip(*paths, strict=True):
+        losses.append(np.concatenate(by_fold))
+        best = int(np.argmin(np.mean(losses, 1)))
+        excess = np.array(losses) - losses[best]
+        chosen = int(np.argmax(excess.mean(1) <= excess.std(1) / np.sqrt(excess.shape[1])))
+        # Weaker penalties are slower to fit, and seldom recover.
+        if best < len(losses) - 2 or chosen < len(losses) - 3:
+            break
+    return float(STRENGTHS[chosen])
+
+
+def _inner_splits(training: Training) -> Iterator[tuple[Training, Training]]:
+    """As many as it takes to hold out enough rows. Each has only the classes that its training side knows."""
+    classes, held_out = training.classes, 0
+    folds = search_folds(classes, training.groups, training.times, training.groups_apart, INNER_FOLDS, training.seed)
+    for train, test in folds:
+        known = np.unique(classes[train])
+        test = test[np.isin(classes[test], known)]
+        if len(known) > 1 and len(test) and held_out < ENOUGH_HELD_OUT:
+            held_out += len(test)
+            renumbered = replace(training, classes=np.searchsorted(known, classes))
+            yield renumbered.subset(train), renumbered.subset(test)
+
+
+def _held_out_losses(train: Training, test: Training) -> Iterator[np.ndarray]:
+    """Each test row's log loss, for one strength after another."""
+    problem = Problem(train.matrix, train.classes, train.weights)
+    solution = problem.empty
+    for strength in STRENGTHS:
+        solution = problem.solve(strength, solution, ROUGH)
+        losses = -np.log(solution.probabilities(test.matrix)[test.classes, np.arange(len(test))].clip(LEAST_CHANCE))
+        yield losses if test.weights is None else losses * test.weights
+
+
+def _leading_columns(problem: Problem, count: int) -> tuple[float, np.ndarray]:
+    """The first strength that lets in this many columns, and at most this many, by the size of their weights."""
+    solution = problem.empty
+    for strength in STRENGTHS:
+        solution = problem.solve(strength, solution, FINE)
+        sizes = np.abs(solution.weights).max(0)
+        if np.count_nonzero(sizes) >= count:
+            break
+    return float(strength), np.argsort(-sizes, kind="stable")[: min(count, np.count_nonzero(sizes))]
 
 
 LASSO = Classifier(
@@ -113,6 +122,7 @@ LASSO = Classifier(
     ),
     shows="weights",
     takes_article=True,
-    cost=6,
-    method="logistic, with the L1 penalty set within each training part",
+    cost=3,
+    chooses_columns=True,
+    method="multinomial logistic, with the L1 penalty set within each training part",
 )
