@@ -48,8 +48,13 @@ def mixtures(spec: ModelSpec, fits: Fits, inner: Fits | None = None) -> dict[int
     for served, sources in _sources(fits.data, list(own)):
         parts = [*within, *(own[fold] for fold in sources)]
         if mixture := _fitted(spec, parts) if parts else fits.data.usual_mixture(spec):
-            found |= dict.fromkeys(served, mixture)
+            found |= {fold: mixture.but(unlearned=_unlearned(fits.data, fold)) for fold in served}
     return found
+
+
+def _unlearned(data: SplitData, fold: int) -> tuple[int, ...]:
+    counts = np.bincount(data.dataset.classes[data.train_rows(fold)], minlength=data.dataset.class_count)
+    return tuple(np.flatnonzero(counts == 0).tolist())
 
 
 def _sources(data: SplitData, finished: list[int]) -> Iterator[tuple[list[int], list[int]]]:

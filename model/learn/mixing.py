@@ -33,7 +33,13 @@ def _log_softmax(scores: np.ndarray, axis: int) -> np.ndarray:
 def mixed(readings: np.ndarray, mixture: Mixture | None) -> np.ndarray:
     if mixture is None:
         return readings
-    return np.exp(_log_softmax(np.tensordot(mixture.weights, _terms(readings), 1) + mixture.offsets, 1))
+    scores, unlearned = np.tensordot(mixture.weights, _terms(readings), 1) + mixture.offsets, list(mixture.unlearned)
+    scores[:, unlearned] = -np.inf
+    # A class that was never learned keeps its one small probability, so that no row ranks above another for it.
+    kept = (readings if readings.ndim == 2 else readings[0])[:, unlearned].astype(float)
+    probabilities = np.exp(_log_softmax(scores, 1)) * (1 - kept.sum(1, keepdims=True))
+    probabilities[:, unlearned] = kept
+    return probabilities
 
 
 def ensemble_weights(readings: np.ndarray, classes: np.ndarray, usual: Sequence[float]) -> Mixture:

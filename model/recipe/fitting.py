@@ -43,6 +43,7 @@ class Mixture(Frozen, frozen=True):
 
     weights: tuple[float, ...]
     offsets: tuple[float, ...]  # For each class.
+    unlearned: tuple[int, ...] = ()  # Classes that the fold's training rows lack.
 
 
 class ModelSpec(Frozen, frozen=True, omit_defaults=True):

@@ -100,6 +100,8 @@ def test_a_threshold_is_a_true_risk_under_weights(cards):
 def test_the_trees_rules_give_its_answers_and_count_rows_not_weights(cards, pool):
     study, own = cards[1].study, cards[1].predictions["tree"]
     rules = tree.rules(tree.grown_tree(cards[1].result, "tree", pool, Watch()), study.dataset.class_names)
-    answers = own.rule.decide(study.data.model(study.specs["tree"], ALL_ROWS).predict(study.dataset.values))
+    answers = own.rule.decide(
+        study.data.model(cards[1].result.final_spec("tree"), ALL_ROWS).predict(study.dataset.values)
+    )
     assert rules["rows"][rules["then"] == "sick"].sum() == (answers == study.positive).sum()
     assert (rules["share"] * rules["rows"]).sum() == pytest.approx((answers == study.dataset.classes).sum())

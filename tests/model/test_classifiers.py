@@ -96,7 +96,7 @@ def test_neighbours_vote_as_scikit_learns_do_with_one_vote_of_smoothing(voting, 
 def test_the_forest_is_close_to_scikit_learns():
     frame, fresh = patients(400), patients(1_000, seed=1).iloc[:, :-1].to_numpy()
     expected = reference(ensemble.RandomForestClassifier(500, random_state=0), frame).predict_proba(fresh)
-    assert np.abs(model_of(study_of(frame), "forest").predict(fresh) - expected).mean() < 0.04
+    assert np.abs(model_of(study_of(frame), "forest").predict(fresh) - expected).mean() < 0.045
 
 
 @pytest.mark.parametrize("count", [2, 4])

@@ -69,7 +69,7 @@ def saved(project, path):
 @pytest.fixture
 def format_1(tmp_path, pool):
     """A run with class weights, as 0.1.0 fitted and stored it."""
-    study = study_of(CASES, ["logistic", "tree"], class_weights=True, validation=Validation(folds=3))
+    study = study_of(CASES, ["logistic", "tree"], class_weights=True, calibrate=False, validation=Validation(folds=3))
     study = replace(study, data=replace(study.data, options=study.data.options.but(uncorrected_weights=True)))
     path = saved(Project(study.draft.source, study.recipe, [finish(study, pool)]), tmp_path / "new.tenfold")
     with zipfile.ZipFile(path) as new, zipfile.ZipFile(tmp_path / "old.tenfold", "w") as old:

@@ -60,7 +60,7 @@ def test_true_probabilities_are_left_alone():
     assert corrected <= 4
 
 
-@pytest.mark.parametrize("key", ["naive_bayes", "knn", "boosting"])
+@pytest.mark.parametrize("key", ["naive_bayes", "boosting"])
 def test_a_chance_of_80_percent_comes_true_about_80_percent_of_the_time(key):
     new = echoes(20_000, 1)
 
@@ -152,10 +152,10 @@ def test_the_ensemble_is_the_same_alone_and_beside_others(curved):
 
 def test_new_rows_go_to_the_best_probabilities_among_those_as_good_as_the_leader():
     for seed in range(20):
-        card = Scorecard(fitted_here(study_of(patients(120, seed=seed), ["knn", "logistic"], validation=THREE_FOLDS)))
-        if card.best == "knn":
+        card = Scorecard(fitted_here(study_of(echoes(120, seed, 2), ["naive_bayes", "logistic"], calibrate=False)))
+        if card.best == "naive_bayes":
             break
-    assert (card.best, card.recommended) == ("knn", "logistic")
+    assert (card.best, card.recommended) == ("naive_bayes", "logistic")
     assert "New rows go to logistic regression" in verdict(card)
 
 

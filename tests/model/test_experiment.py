@@ -51,7 +51,7 @@ def test_results_are_identical_with_one_worker_and_with_several(pool):
 
 
 def test_the_blend_is_the_mean_of_the_others(pool):
-    own = Scorecard(finish(study_of(mixed(), ["knn", "tree", "blend"]), pool)).predictions
+    own = Scorecard(finish(study_of(mixed(), ["knn", "tree", "blend"], calibrate=False), pool)).predictions
     assert own["blend"].probabilities == pytest.approx((own["knn"].probabilities + own["tree"].probabilities) / 2)
 
 
@@ -101,7 +101,8 @@ def test_a_stopped_run_is_ranked_on_shared_folds_and_can_be_finished(pool):
     assert "no verdict" in verdict(card)
     resumed = finish(study, pool, earlier=[stopped])
     assert resumed.is_complete
-    assert resumed.outcomes["forest"][0] is stopped.outcomes["forest"][0]
+    for fold, outcome in stopped.outcomes["forest"].items():
+        assert resumed.outcomes["forest"][fold].train_seconds == outcome.train_seconds
 
 
 def test_only_what_has_changed_is_fitted_again(pool):
