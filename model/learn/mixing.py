@@ -15,6 +15,8 @@ UNCALIBRATED = (1.0, 0.0)
 PLAIN_SCALE = 3
 # Ridge penalties, in units of log likelihood: on the members' shares, on their sum, and on the classes' offsets.
 SHARE_PULL, SUM_PULL, OFFSET_PULL = 30.0, 2.0, 3.0
+RIGID = 1e6  # A pull that leaves only the sum free.
+BEYOND_LUCK = 2.0  # The log likelihood that other shares than the usual ones must gain.
 LEAST_SHARE = 0.01  # Of its usual weight. Above zero, bad luck cannot erase or reverse a ranking.
 MOST_STEPS = 30
 
@@ -44,7 +46,10 @@ def mixed(readings: np.ndarray, mixture: Mixture | None) -> np.ndarray:
 
 def ensemble_weights(readings: np.ndarray, classes: np.ndarray, usual: Sequence[float]) -> Mixture:
     """Weights that are not negative, and stay near the usual ones unless the rows speak against them."""
-    return _Likelihood(readings, classes, np.array(usual), SHARE_PULL).best()[0]
+    plain, plain_gain = _Likelihood(readings, classes, np.array(usual), RIGID).best()
+    free, free_gain = _Likelihood(readings, classes, np.array(usual), SHARE_PULL).best()
+    # The other folds' models have learned from this fold. On noise, a member's luck there is partly its luck here.
+    return free if free_gain - plain_gain > BEYOND_LUCK else plain
 
 
 def calibration(probabilities: np.ndarray, classes: np.ndarray) -> Mixture | None:

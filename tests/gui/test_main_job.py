@@ -27,7 +27,7 @@ def test_open_compare_and_export_give_the_command_lines_files(user):
     user.document.pool.release()
     user.wait()
     assert "better than guessing" in page.verdict.text.text()
-    assert page.leaderboard.view.grid.rowCount() == 8
+    assert page.leaderboard.view.grid.rowCount() == 9
     user.click("Export", user.folder)
     assert user.actions == 5
 

@@ -34,7 +34,7 @@ def echoes(rows, seed, one_in=4):
 def test_the_weights_are_the_optimum_that_scipy_finds(seed, class_count, members):
     random = np.random.default_rng(seed)
     classes, usual = random.integers(0, class_count, 400), np.full(members, 1 / members)
-    skills = random.uniform(-1, 2, (members, 1, 1))
+    skills = np.linspace(-1, 2, members)[:, None, None]
     readings = softmax(skills * np.eye(class_count)[classes] + random.normal(size=(members, 400, class_count)), axis=2)
 
     def loss(point):
@@ -49,6 +49,15 @@ def test_the_weights_are_the_optimum_that_scipy_finds(seed, class_count, members
     assert min(found.weights) > 0
     best = minimize(loss, np.r_[usual, np.zeros(class_count)], bounds=bounds).fun
     assert loss(np.r_[found.weights, found.offsets]) == pytest.approx(best, abs=0.05)
+
+
+def test_on_noise_the_members_keep_their_usual_shares():
+    random, usual, kept = np.random.default_rng(0), np.full(8, 1 / 8), 0
+    for _ in range(50):
+        readings = softmax(0.3 * random.normal(size=(8, 200, 2)), axis=2)
+        weights = np.array(mixing.ensemble_weights(readings, random.integers(0, 2, 200), usual).weights)
+        kept += np.allclose(weights / weights.sum(), usual, atol=0.01)
+    assert kept >= 45
 
 
 def test_true_probabilities_are_left_alone():
