@@ -11,12 +11,14 @@ from gui.plots.bars import BarsPlot
 from gui.plots.frame import PlotFrame
 from gui.plots.lines import LinesPlot
 from gui.plots.tree import TreePlot
-from gui.widgets.controls import Number, Picker, Stack, label, row
+from gui.widgets.controls import Number, Picker, Stack, column, label, row
+from gui.widgets.marked_text import MarkedTexts
 from gui.widgets.tables import FrameView
 from model.charts import insight
 from model.charts.shapes import Bars, Chart, Tree
-from model.evaluate import explain, tree
+from model.evaluate import explain, tree, words
 from model.evaluate.scorecard import Scorecard
+from model.experiment.wording import MarkedText
 from model.learn.catalogue import entry_of
 from model.watch import Watch
 
@@ -55,7 +57,8 @@ class EffectView(View):
 
     def work(self, card: Scorecard, name: str) -> Work:
         dataset = card.study.dataset
-        self.column.offer({index: feature.name for index, feature in enumerate(dataset.features)})
+        varied = {index: feature.name for index, feature in enumerate(dataset.features) if not feature.is_text}
+        self.column.offer(varied or {0: dataset.features[0].name})
         index = self.column.value
         frame = self.kept(card, name, index, partial(explain.effect, card.result, name, index))
         return lambda watch: insight.effect(
@@ -91,6 +94,26 @@ class WeightsView(View):
         self.table.setColumnWidth(0, 160)
 
 
+class WordsView(FigureView):
+    key = "words"
+    name, awaited, needs_fits = "Words", "the words that speak for each class", True
+    topic = "Odds ratio"
+
+    def __init__(self, document: Document) -> None:
+        wanted = Picker("Class whose words are shown", letters=26)
+        super().__init__(document, BarsPlot(), label("Class"), wanted)
+        self.wanted, self._offered = wanted, tuple[str, ...]()
+        self.wanted.picked.connect(self.refresh)
+
+    def work(self, card: Scorecard, name: str) -> Work:
+        classes = card.study.target.names
+        if classes != self._offered:
+            self.wanted.offer({own: own for own in classes}, classes[card.study.of_interest])
+            self._offered = classes
+        frame, wanted = self.kept(card, name, None, partial(words.word_weights, card.result, name)), self.wanted.value
+        return lambda watch: insight.words(frame(watch), name, wanted)
+
+
 class TreeView(View):
     key = "tree"
     name, awaited, needs_fits = "Tree and rules", "the decision tree", True
@@ -122,7 +145,7 @@ class TreeView(View):
         self.rules.present(outcome[1])
 
 
-class RowView(FigureView):
+class RowView(View):
     key = "row"
     name, awaited, needs_fits = "Why this row", "why one row got its answer", True
     topic = "Importance"
@@ -131,7 +154,9 @@ class RowView(FigureView):
         number = Number(
             "Row to explain", 1, 1e8, tip="The row's number in the table. Selecting rows in any view sets it."
         )
-        super().__init__(document, BarsPlot(), label("Row"), number)
+        super().__init__(document)
+        self.figure, self.texts = PlotFrame(BarsPlot()), MarkedTexts()
+        self.arrange(column(self.texts, self.figure, grow=self.figure), label("Row"), number)
         self.number, self._is_chosen = number, False
         self.number.entered.connect(self._choose)
         document.changed.connect(self._follow_selection)
@@ -155,4 +180,15 @@ class RowView(FigureView):
             self.number.display(dataset.rows[card.predictions[name].rows.min()] + 1)
         index = study.tested_row(int(self.number.value()))
         frame = self.kept(card, name, (index, dataset.rows[index]), partial(explain.reasons, card, name, index))
-        return lambda watch: insight.reasons(frame(watch), name, dataset.class_names[dataset.classes[index]])
+
+        def outcome(watch: Watch) -> tuple[Bars, list[MarkedText]]:
+            reasons = frame(watch)
+            mark = partial(words.marked_row, card.result, name, index, reasons["most_probable"].iloc[0])
+            marked = self.kept(card, name, ("words", index, dataset.rows[index]), mark)
+            return insight.reasons(reasons, name, dataset.class_names[dataset.classes[index]]), marked(watch)
+
+        return outcome
+
+    def display(self, outcome: tuple[Bars, list[MarkedText]]) -> None:
+        self.figure.present(outcome[0])
+        self.texts.present(outcome[1])

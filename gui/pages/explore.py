@@ -24,6 +24,7 @@ VIEWS: dict[str, type[View]] = {
         explanations.ImportanceView,
         explanations.EffectView,
         explanations.WeightsView,
+        explanations.WordsView,
         chosen_columns.ChosenColumnsView,
         explanations.TreeView,
         explanations.RowView,

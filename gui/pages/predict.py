@@ -13,6 +13,7 @@ from gui.saver import Saver
 from gui.storage import Reader, Storage, clipboard_table, read_or_ask, read_with_options
 from gui.widgets.case_form import ask_case
 from gui.widgets.controls import STRETCH, Picker, button, column, label, link, named, row
+from gui.widgets.marked_text import MarkedTexts
 from gui.widgets.misfits import misfit_actions
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
@@ -51,6 +52,7 @@ class Page(ComputedPanel):
             button("Rank this table's rows", self._rank, tip="Each row's answer from the comparison, likeliest first"),
         ]
         self.heading, self.remarks = label(style="heading", wrap=True), label(style="quiet", wrap=True)
+        self.texts = MarkedTexts()
         self.save, self.options = (
             button("Save predictions…", self._save, "primary"),
             link("Reading options…", self._change_reading),
@@ -69,6 +71,7 @@ class Page(ComputedPanel):
             column(
                 row(self.heading, self.take_back, self.order, self.save, grow=self.heading),
                 self.remarks,
+                self.texts,
                 tabs,
                 spacing=4,
                 grow=tabs,
@@ -148,6 +151,7 @@ class Page(ComputedPanel):
         threshold = thresholds.described(card.predictions[classified.classifier])
         self.remarks.setText(" ".join(filter(None, [threshold, *classified.remarks[:MOST_REMARKS]])))
         self.remarks.setVisible(bool(self.remarks.text()))
+        self.texts.present(classified.marked)
         # The answer comes first on screen, where the file's own columns could push it out of sight.
         first = np.arange(own, frame.shape[1])
         shown = frame.iloc[

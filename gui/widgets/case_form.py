@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from gui.widgets.controls import Picker, label, named, scrolled
 from gui.widgets.form_dialog import FormDialog
@@ -17,6 +17,7 @@ from model.experiment.study import Study
 from model.words import rounded_label, shortened
 
 MOST_FIELDS = 300
+TEXT_LINES = 4
 
 
 class _TickList(QListWidget):
@@ -47,10 +48,14 @@ def ask_case(parent: QWidget, study: Study, typed: dict[str, str], accept: Calla
     for name in names:
         # A number that was cut into classes is still typed as a number.
         column = table[name] if study.recipe.column(name).cuts else study.draft.table[name]
-        field: Picker | QLineEdit | _TickList
+        field: Picker | QLineEdit | _TickList | QPlainTextEdit
         if column.ticks is not None:
             field = named(_TickList(column.ticks, typed.get(name, "")), name)
             readers[name] = field.text
+        elif column.kind == "text":
+            field = named(QPlainTextEdit(typed.get(name, ""), tabChangesFocus=True), name)
+            field.setFixedHeight(TEXT_LINES * field.fontMetrics().lineSpacing() + 16)
+            readers[name] = field.toPlainText
         elif column.has_levels:
             field = Picker(name)
             field.offer({"": ""} | dict(zip(column.levels, column.levels, strict=True)), typed.get(name))

@@ -7,15 +7,17 @@ import pandas as pd
 
 from model.charts.shapes import Band, Bars, BarSet, Chart, Line, Lines, Tint, Tree, symbol
 from model.data.dataset import Feature
+from model.errors import InputError
 from model.evaluate import overfitting
 from model.evaluate.scorecard import Scorecard
 from model.evaluate.tree import Node, rules
-from model.learn.catalogue import in_sentence, title
+from model.learn.catalogue import entry_of, in_sentence, title
 from model.learn.classifier import Setting
 from model.metrics import Metric
 from model.words import listed, percent, quoted
 
 MOST_BARS = 22
+WORDS_AGAINST = 5
 MOST_SPELLED_SETS = 2
 
 
@@ -136,6 +138,8 @@ def effect(frame: pd.DataFrame, name: str, feature: Feature, classes: tuple[str,
 
 
 def weights(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
+    if frame.empty:
+        raise InputError(f"Nothing speaks for {quoted(wanted)} more than luck would, so there are no weights to show.")
     top, cut = _top(frame)
     return Bars(
         title=f"{title(name)}: what speaks for {quoted(wanted)}",
@@ -143,6 +147,24 @@ def weights(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
         f"spread, so that bars compare. An odds ratio is the factor by which one unit more multiplies the odds.{cut}",
         frame=lambda: frame,
         labels=list(top["term"]),
+        sets=[BarSet(top["weight"].to_numpy(), _signed(top["weight"]))],
+        x_label="Weight",
+    )
+
+
+def words(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
+    if frame.empty:
+        raise InputError("The words of the text tell no more about the class than luck would, so none has any weight.")
+    own = frame[frame["class"] == wanted].sort_values("weight", ascending=False, kind="stable")
+    top = pd.concat([own[own["weight"] > 0][: MOST_BARS - WORDS_AGAINST], own[own["weight"] < 0][-WORDS_AGAINST:]])
+    labels = top["word"] if frame["column"].nunique() == 1 else top["column"] + ": " + top["word"]
+    reader = "" if entry_of(name).form == "sparse" else " They are from the linear model that reads the text for it."
+    return Bars(
+        title=f"{title(name)}: the words that speak for {quoted(wanted)}",
+        caption="Blue words make the class more likely, and orange ones less. Each bar is what the word adds to the "
+        f"log-odds in a text of the usual length.{reader}",
+        frame=lambda: own,
+        labels=list(labels),
         sets=[BarSet(top["weight"].to_numpy(), _signed(top["weight"]))],
         x_label="Weight",
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from model.data import dates
+from model.data import dates, prose
 from model.data.cells import CellArray, Texts, as_text
 from model.recipe import Frozen, Kind
 from model.words import number_label
@@ -67,6 +67,11 @@ class Column:
     @cached_property
     def levels(self) -> list[str]:
         return [] if self.labels is None else self.labels.to_pylist()
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether it holds sentences, and not names, addresses or codes."""
+        return self.kind == "text" and prose.is_prose(self.name, self.labels)
 
     @cached_property
     def is_missing(self) -> np.ndarray:

@@ -44,6 +44,7 @@ def _strengths(columns: Sequence[Column], scores: np.ndarray, rows: np.ndarray) 
     lengths = np.maximum(np.linalg.norm(scores, axis=0), 1e-9)
     strengths = np.abs(scores.T @ scores) / np.outer(lengths, lengths)
     for first, second in combinations(range(min(len(columns), MOST_PAIRED_WITH_CATEGORIES)), 2):
-        if is_unordered[first] or is_unordered[second]:
+        is_text = "text" in (columns[first].kind, columns[second].kind)
+        if (is_unordered[first] or is_unordered[second]) and not is_text:
             strengths[first, second] = np.nan_to_num(association(columns[first], columns[second], rows))
     return np.minimum(strengths, 1)

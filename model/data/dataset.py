@@ -1,9 +1,11 @@
 """The arrays that classifiers learn from. Workers receive this, and need nothing else of the table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from model.data.tokens import Corpus
 from model.recipe import Fill
 
 
@@ -14,6 +16,12 @@ class Feature:
     levels: tuple[str, ...] | None = None
     fill: Fill = "median"
     is_date: bool = False
+    is_text: bool = False  # Its levels are then the column's different texts.
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """Only workers ask for it, and each keeps it for all folds."""
+        return Corpus(self.levels or ())
 
 
 @dataclass(frozen=True, eq=False)

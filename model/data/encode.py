@@ -1,7 +1,8 @@
 """From a table's columns to a dataset's features."""
 
 import calendar
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,6 +33,15 @@ def build_dataset(table: Table, recipe: Recipe, review: Review) -> Dataset:
     return Dataset(features, values, target.classes, target.names, target.rows, review.groups, times)
 
 
+def with_texts_of(dataset: Dataset, columns: Mapping[str, Column]) -> Dataset:
+    """With the texts of a second table's matched columns, which start with the dataset's own."""
+    features = tuple(
+        replace(feature, levels=tuple(columns[feature.column].levels)) if feature.is_text else feature
+        for feature in dataset.features
+    )
+    return replace(dataset, features=features)
+
+
 def refuse_doubts(columns: Iterable[Column]) -> None:
     for column in columns:
         if column.doubt:
@@ -43,7 +53,8 @@ def _features(column: Column, recipe: Recipe) -> Iterator[Feature]:
         yield from (Feature(f"{column.name} ({option})", column.name, ("no", "yes")) for option in column.ticks.options)
         return
     levels = tuple(column.levels) if column.has_levels else None
-    yield Feature(column.name, column.name, levels, recipe.column(column.name).fill, column.kind == "date")
+    fill = recipe.column(column.name).fill
+    yield Feature(column.name, column.name, levels, fill, column.kind == "date", column.kind == "text")
     if column.kind == "date":
         yield Feature(f"{column.name} (month)", column.name, tuple(calendar.month_name[1:]))
         yield Feature(f"{column.name} (weekday)", column.name, tuple(calendar.day_name))

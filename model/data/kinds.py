@@ -19,6 +19,7 @@ from model.data import (
     mixed_forms,
     no_answer,
     numbers,
+    prose,
     spellings,
     stored,
     ticked,
@@ -273,7 +274,11 @@ def _levels(name: str, cells: CellArray, different: Distinct, style: Style, kind
     present = ~_among(texts, labels.ALWAYS_MISSING, style)
     distinct, rows = int(present.sum()), int(counts[present].sum())
     sparse = distinct > MOST_LEVELS_OF_SPARSE_CATEGORY and 2 * distinct > rows
-    if kind == "text" or (kind is None and (sparse or (rows >= 10 and distinct >= 0.95 * rows))):
+    is_text = sparse or (rows >= 10 and distinct >= 0.95 * rows)
+    if kind is None and not is_text and distinct > MOST_LEVELS_OF_SPARSE_CATEGORY and not style.first_rules_only:
+        # Messages stay text when many of them are repeated.
+        is_text = 20 * distinct > rows and prose.is_prose(name, texts.filter(present))
+    if kind == "text" or (kind is None and is_text):
         recoded = np.where(present, np.cumsum(present) - 1, -1).astype(np.int32)
         return Column(name, "text", cells, recoded[codes], texts.filter(present))
     tidied = [labels.tidy(text, style.decimal or ".") for text in texts.to_pylist()]

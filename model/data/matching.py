@@ -70,6 +70,9 @@ def match_columns(
             for finding in notes.about_cells(column, Recipe())
         )
         matching.sources[name] = sources[name]
+        if first[name].kind == "text" and name in needed and not first.style.first_rules_only:
+            matching.columns[name] = _with_texts(first[name], column)
+            continue
         is_literal = first.style.first_rules_only or recipe.column(name).keep_spellings
         own = first[name] if is_literal else spellings.with_spellings_in(first[name], column)
         matching.columns[name] = (
@@ -167,6 +170,13 @@ def _with_options(known: Ticks, name: str, column: Column, file: str, matching: 
         )
         matching.findings.append(Finding("unseen_category", "warning", name, "treated as rare", message))
     return column
+
+
+def _with_texts(own: Column, column: Column) -> Column:
+    """A text that the first table lacks is the rule, and no cause for a warning."""
+    place = {text: index for index, text in enumerate(own.levels)}
+    codes = [place.setdefault(text, len(place)) for text in column.levels]
+    return replace(column, values=np.array([*codes, -1], np.int32)[column.values], labels=as_texts(place))
 
 
 def _with_levels(own: Column, column: Column, file: str, matching: Matching, style: Style) -> Column:

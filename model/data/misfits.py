@@ -19,7 +19,7 @@ from model.data.shaping.second import rules_met
 from model.data.table import Table
 from model.errors import InputError
 from model.recipe import Conversion, Recipe
-from model.words import counted, listed, number_label, quoted, rounded_label
+from model.words import counted, listed, number_label, quoted, rounded_label, shortened
 
 FEWEST_ROWS = 10  # Fewer can be all gaps, or all extreme, by chance.
 SAMPLE_ROWS = 5_000
@@ -146,7 +146,7 @@ def _sample(count: int) -> np.ndarray:
 def _lack(own: Column, rows: np.ndarray, column: Column, unseen: np.ndarray | None) -> Cause | None:
     """Whether far fewer cells can be used than the first table leads one to expect."""
     share = 1 - own.is_missing[rows].mean()
-    if own.has_levels:
+    if own.has_levels and (unseen is not None or own.kind != "text"):
         # As many new rows will have an unseen level as known rows have one of their own (Good-Turing).
         share -= np.count_nonzero(np.bincount(own.values[rows] + 1)[1:] == 1) / len(rows)
     if unseen is not None and column.ticks is not None:
@@ -204,7 +204,7 @@ def _contents(column: Column) -> str:
     if not len(present):
         return "no values"
     if column.has_levels:
-        held = listed((quoted(column.levels[code]) for code in np.unique(present)), 4)
+        held = listed((quoted(shortened(column.levels[code], 60)) for code in np.unique(present)), 4)
     else:
         ends = (
             dates.label(end) if column.kind == "date" else rounded_label(end, 4) for end in np.sort(present)[[0, -1]]

@@ -1,6 +1,7 @@
 """Adding the rows of a separate test file to a dataset."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from model.data.check import notes
 from model.data.check.finding import Finding, Remedy, same_subjects_remedy
 from model.data.check.review import Review
 from model.data.dataset import Dataset
-from model.data.encode import feature_values, refuse_doubts
+from model.data.encode import feature_values, refuse_doubts, with_texts_of
 from model.data.matching import match_columns
 from model.data.misfits import MisfitError, find_misfits, tells_classes_apart
 from model.data.overlap import Overlap, Rows, find_overlap
@@ -75,7 +76,8 @@ def with_test_rows(
         groups = np.concatenate([dataset.groups, dataset.groups.max() + 1 + own])
     classes = np.concatenate([dataset.classes, labels.places_among(names)[rows]]).astype(np.int32)
     values = np.concatenate([dataset.values, values])
-    return Dataset(dataset.features, values, classes, names, np.concatenate([dataset.rows, rows]), groups)
+    learned = with_texts_of(dataset, matching.columns).features
+    return Dataset(learned, values, classes, names, np.concatenate([dataset.rows, rows]), groups)
 
 
 def _meeting_rules(table: Table, test: Table, recipe: Recipe, findings: list[Finding]) -> np.ndarray:
@@ -137,9 +139,10 @@ def _about_overlap(overlap: Overlap, test: Table, recipe: Recipe, review: Review
         yield finding(rows, column, relation, not same_subjects, same_subjects_remedy(not same_subjects))
 
 
-def stored_test_values(dataset: Dataset, table: Table, test: Table, recipe: Recipe, rows: np.ndarray) -> np.ndarray:
-    """The feature values of the test rows that a stored run names."""
+def with_stored_test_values(dataset: Dataset, table: Table, test: Table, recipe: Recipe, rows: np.ndarray) -> Dataset:
+    """With the feature values of the test rows that a stored run names after its own."""
     conversions = recipe.shaping.test_conversions
     test = with_computed(table, test, recipe, dataset.columns, conversions)
     matching = match_columns(table, test, recipe, dataset.columns, (), conversions=conversions)
-    return feature_values([matching.columns[name] for name in dataset.columns], rows)
+    tested = feature_values([matching.columns[name] for name in dataset.columns], rows)
+    return replace(with_texts_of(dataset, matching.columns), values=np.concatenate([dataset.values, tested]))

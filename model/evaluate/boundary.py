@@ -30,7 +30,7 @@ def number_features(dataset: Dataset) -> list[int]:
 
 def default_plane(dataset: Dataset) -> Plane:
     """The two numbers whose class means lie furthest apart, in the table's order."""
-    if len(dataset.features) < 2:
+    if len(dataset.features) < 2 and not any(feature.is_text for feature in dataset.features):
         raise InputError("A boundary needs two columns to draw on, and only one is used.")
     numbers, rows = np.array(number_features(dataset)), spread_rows(len(dataset), 2_000)
     if len(numbers) < 2:

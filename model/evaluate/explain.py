@@ -12,17 +12,19 @@ from model.data.dataset import Feature
 from model.errors import InputError
 from model.evaluate.chosen_columns import chooses_columns
 from model.evaluate.scorecard import Scorecard
+from model.evaluate.words import has_text, word_weights
 from model.experiment import probes
 from model.experiment.pool import Pool
 from model.experiment.result import Result
 from model.experiment.run import gather
 from model.experiment.tasks import ALL_ROWS
-from model.learn.catalogue import title
+from model.learn.catalogue import entry_of, title
 from model.metrics import defined_mean
 from model.watch import Watch
-from model.words import listed, rounded_label
+from model.words import listed, quoted, rounded_label
 
 MOST_EFFECT_POINTS = 25
+WORDS_BESIDE_COLUMNS = 12
 
 
 def importance(card: Scorecard, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
@@ -70,6 +72,8 @@ def value_label(feature: Feature, value: float) -> str:
 def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> pd.DataFrame:
     """`position` is the value as a number, for drawing."""
     study, feature = result.study, result.study.dataset.features[index]
+    if feature.is_text:
+        raise InputError(f"{quoted(feature.name)} is free text, which has no values to go through. See Words instead.")
     values = study.dataset.values[study.data.train_rows(ALL_ROWS), index]
     grid, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(grid) > MOST_EFFECT_POINTS and feature.levels is None:
@@ -99,7 +103,7 @@ def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.Data
         raise InputError(
             f"{title(name)} has no weights to show. Choose logistic regression or the linear discriminant."
         )
-    weights, classes = model.linear[0], model.classes.tolist()
+    weights, classes = model.linear[0] * [term.factor for term in model.terms], model.classes.tolist()
     if len(weights) == 1:
         shown = study.of_interest if study.of_interest in classes else classes[1]
         weights, classes = weights if shown == classes[1] else -weights, [shown]
@@ -107,26 +111,50 @@ def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.Data
     terms, scales, features = [], [], study.dataset.features
     first_of, kept, references = dict[int, int](), [], []
     for position, term in enumerate(model.terms):
-        is_level = features[term.feature].levels is not None
+        is_level = features[term.feature].levels is not None and not features[term.feature].is_text
         first = first_of.setdefault(term.feature, position)
-        if not is_level or position != first:
+        # A level without a factor is one of many that do not differ beyond luck.
+        if term.factor and (not is_level or position != first):
             against = model.terms[first].name.removeprefix(f"{features[term.feature].name} = ")
             terms.append(f"{term.name} (not {against})" if is_level else term.name)
             scales.append(term.scale)
             kept.append(position)
             references.append(first if is_level else -1)
     weights = weights[:, kept] - np.pad(weights, ((0, 0), (0, 1)))[:, references]
+    words = _word_terms(result, name, pool, watch)
     frames = [
         pd.DataFrame(
             {"classifier": name, "class": study.dataset.class_names[index], "term": terms, "weight": own}
             | {"weight_per_unit": own / scales, "odds_ratio": np.exp(np.clip(own / scales, -700, 700))}
-        ).sort_values("weight", key=abs, ascending=False, kind="stable")
+        )
         for index, own in zip(classes, weights.astype(float), strict=True)
     ]
+    if len(words):
+        own_words = (words[words["class"] == study.dataset.class_names[index]] for index in classes)
+        frames = [_with_words(frame, own) for frame, own in zip(frames, own_words, strict=True)]
+    frames = [own.sort_values("weight", key=abs, ascending=False, kind="stable") for own in frames]
     frame = pd.concat(frames, ignore_index=True)
     if chooses_columns(name) and frame["weight"].any():
         return frame[(frame["weight"] != 0).groupby(frame["term"]).transform("any")].reset_index(drop=True)
     return frame
+
+
+def _word_terms(result: Result, name: str, pool: Pool, watch: Watch) -> pd.DataFrame:
+    """The leading words, as lines among the coefficients of a model that weighs each word."""
+    if not has_text(result.study.dataset) or entry_of(name).form != "sparse":
+        return pd.DataFrame()
+    words = word_weights(result, name, pool, watch)
+    weights = words["weight"].astype(float)
+    terms = [f"{column} has {quoted(word)}" for column, word in zip(words["column"], words["word"], strict=True)]
+    return words[["classifier", "class"]].assign(
+        term=terms, weight=weights, weight_per_unit=weights, odds_ratio=np.exp(weights.clip(-700, 700))
+    )
+
+
+def _with_words(columns: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
+    """Beside other columns only the strongest words, which would otherwise crowd them out."""
+    strongest = words.sort_values("weight", key=abs, ascending=False)[:WORDS_BESIDE_COLUMNS]
+    return pd.concat([columns, strongest]) if len(columns) else words
 
 
 def reasons(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> pd.DataFrame:

@@ -21,10 +21,12 @@ from model.decision import DecisionRule
 from model.errors import InputError
 from model.evaluate.reliance import Trial
 from model.evaluate.scorecard import Scorecard
+from model.evaluate.words import marked_texts, words_for_answer
 from model.experiment.pool import Pool
 from model.experiment.result import installed_versions
 from model.experiment.run import gather
 from model.experiment.tasks import ALL_ROWS, predict_rows
+from model.experiment.wording import MarkedText, with_new_texts
 from model.learn.catalogue import title
 from model.recipe import Conversion
 from model.watch import Watch
@@ -44,6 +46,7 @@ class Classified:
     scores: dict[str, float]  # If the rows hold the target.
     remarks: list[str]
     rows: np.ndarray  # Of the table.
+    marked: Sequence[MarkedText] = ()  # The texts of a single row.
 
     def for_file(self, path: Path) -> pd.DataFrame:
         """In a workbook, the table's own numbers are numbers. Elsewhere its cells stay as they were written."""
@@ -77,6 +80,7 @@ def classify(
     features = [matching.columns[column] for column in dataset.columns]
     refuse_doubts(features)
     values = feature_values(features, np.arange(len(table)))
+    new_texts = _recode_new_texts(card, matching, values)
     known = _training_rows(card)
     misfits = list(find_misfits(known, study.draft.table, table, matching, study.recipe, conversions))
     suspects = [misfit for misfit in misfits if misfit.can_refuse]
@@ -88,7 +92,9 @@ def classify(
         ALL_ROWS,
         np.concatenate([values, trial.values]) if trial else values,
     )
-    (answers,) = gather(study.data, [call], pool, watch, f"Fitting {title(name)} to all rows")
+    (answers,) = gather(
+        study.data, [partial(with_new_texts, new_texts, call)], pool, watch, f"Fitting {title(name)} to all rows"
+    )
     probabilities, tried = np.split(answers, [len(values)])
     if trial and (refused := trial.relied_on(tried)):
         raise MisfitError(refused)
@@ -109,14 +115,37 @@ def classify(
     overlap = _overlap(card, known, Rows(table, np.arange(len(table)), values, actual))
     scores, sentence = _scored(actual, overlap, rule, probabilities)
     shared = _about_overlap(card, overlap, actual >= 0)
+    texts = _texts_of_single_row(dataset, matching) if len(table) == 1 else {}
+    words = marked_texts(card.result, card.result.final_spec(name), ALL_ROWS, texts, int(predicted[0]), pool, watch)
     remarks = [
-        *filter(None, [_about_fit(matching, misfits), shared, sentence, _drift(card, name, pool, watch)]),
+        *filter(
+            None,
+            [_about_fit(matching, misfits), words_for_answer(words), shared, sentence, _drift(card, name, pool, watch)],
+        ),
         *remarks,
     ]
     frame = _beside(table, np.arange(len(table)), dataset.class_names, predicted, probabilities).assign(
         warning=warnings
     )
-    return Classified(table, name, frame, _matched(card, table, matching), scores, remarks, np.arange(len(table)))
+    return Classified(
+        table, name, frame, _matched(card, table, matching), scores, remarks, np.arange(len(table)), words
+    )
+
+
+def _recode_new_texts(card: Scorecard, matching: Matching, values: np.ndarray) -> dict[int, list[str]]:
+    """The texts that the table lacks, by feature. Their codes in `values` are moved past those of a test file."""
+    found = {}
+    for index, feature in enumerate(card.study.dataset.features):
+        if feature.is_text:
+            known = card.study.draft.table[feature.column].distinct
+            values[values[:, index] >= known, index] += len(feature.levels or ()) - known
+            found[index] = matching.columns[feature.column].levels[known:]
+    return found
+
+
+def _texts_of_single_row(dataset: Dataset, matching: Matching) -> dict[int, str]:
+    columns = {at: matching.columns[feature.column] for at, feature in enumerate(dataset.features) if feature.is_text}
+    return {index: column.shown(0) for index, column in columns.items() if not column.is_missing[0]}
 
 
 def as_tested(card: Scorecard, name: str) -> Classified:

@@ -14,6 +14,7 @@ from model.experiment.result import Result
 from model.learn.catalogue import title
 from model.learn.prepare import Term
 from model.watch import Watch
+from model.words import percent
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def grown_tree(result: Result, name: str, pool: Pool, watch: Watch) -> Node:
 
 def _condition(dataset: Dataset, term: Term, cut: float, is_left: bool, codes: list[int]) -> str:
     if term.levels is None:
-        limit = value_label(dataset.features[term.feature], cut * term.scale + term.centre)
+        feature = dataset.features[term.feature]
+        limit = percent(cut) if feature.is_text else value_label(feature, cut * term.scale + term.centre)
         return f"{term.name} {'≤' if is_left else '>'} {limit}"
     levels = [term.levels[code] for code in codes]
     common = [level for level in levels if level != "(rare values)"] or levels

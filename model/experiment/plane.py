@@ -90,11 +90,9 @@ def _components(training_set: TrainingSet, values: np.ndarray) -> np.ndarray:
     from sklearn.decomposition import PCA
 
     matrix = training_set.training("scaled").matrix
-    found = (
-        PCA(min(2, *matrix.shape), random_state=0)
-        .fit(matrix)
-        .transform(training_set.preparation.matrix(values, "scaled"))
-    )
+    # The training rows come first, and keep the columns that they were given without their own class.
+    tested = training_set.preparation.matrix(values[len(matrix) :], "scaled")
+    found = PCA(min(2, *matrix.shape), random_state=0).fit(matrix).transform(np.concatenate([matrix, tested]))
     return np.pad(found.astype(float), ((0, 0), (0, 2 - found.shape[1])))
 
 

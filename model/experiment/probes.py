@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -119,7 +120,12 @@ def parameters(spec: ModelSpec, data: SplitData) -> ModelParameters:
     fitted = model.estimator
     tree = _nodes(fitted.tree, model, data) if fitted and fitted.tree else None
     terms = training_set.preparation.terms(CATALOGUE[spec.key].form)
-    return ModelParameters(terms, training_set.present, fitted.linear if fitted else None, tree)
+    linear = fitted.linear if fitted else None
+    if linear is not None:
+        # Single words and letter groups mean little alone, so they have a report of their own.
+        is_kept = [not term.is_word for term in terms]
+        terms, linear = list(compress(terms, is_kept)), (linear[0][:, is_kept], linear[1])
+    return ModelParameters(terms, training_set.present, linear, tree)
 
 
 def _nodes(tree: Any, model: Model, data: SplitData) -> dict[str, np.ndarray]:

@@ -67,6 +67,8 @@ def affordable_workers(data: SplitData) -> int:
     import psutil
 
     needed = 250 * 1024**2 + 7 * data.dataset.values.nbytes
+    # The counts of a text's letter groups, and a fold's copies of them.
+    needed += 60 * sum(len(text) for own in data.dataset.features if own.is_text for text in own.levels or ())
     return max(1, psutil.virtual_memory().available // needed)
 
 

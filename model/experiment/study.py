@@ -64,12 +64,14 @@ class Pins:
     recipe: Recipe  # As it was saved.
     classifier: str | None  # The default for new rows.
     uncorrected_weights: bool
+    plain_levels: bool = False
 
 
 def options_of(recipe: Recipe, pins: Pins | None = None) -> Options:
     fitting = recipe.fitting
     uncorrected = fitting.class_weights and pins is not None and pins.uncorrected_weights
-    return Options(fitting.validation.seed, fitting.class_weights, fitting.best_columns, uncorrected)
+    options = Options(fitting.validation.seed, fitting.class_weights, fitting.best_columns, uncorrected)
+    return options.but(plain_levels=pins is not None and pins.plain_levels)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from model.evaluate import boundary, explain, overfitting, tree
+from model.evaluate import boundary, explain, overfitting, tree, words
 from model.evaluate.chosen_columns import chooses_columns, score_by_columns
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
@@ -21,10 +21,18 @@ from model.watch import StoppedError, Watch
 
 EFFECTS_SHOWN = 5
 _FILES = {
-    "explain": ("importance.csv", "effects.csv", "coefficients.csv", "rules.csv", "mistakes.csv", "column_curve.csv"),
+    "explain": (
+        "importance.csv",
+        "effects.csv",
+        "coefficients.csv",
+        "rules.csv",
+        "mistakes.csv",
+        "column_curve.csv",
+        "words.csv",
+    ),
     "curves": ("thresholds.csv", "calibration.csv", "learning_curve.csv", "setting_curve.csv"),
     "plane": ("boundary.csv",),
-    "row": ("why.csv",),
+    "row": ("why.csv", "why_words.csv"),
     "workbook": ("report.xlsx",),
     "page": ("report.html",),
 }
@@ -86,12 +94,27 @@ def _pieces(card: Scorecard, extras: Extras, pool: Pool, watch: Watch) -> Iterat
             lambda: boundary.boundaries(card.study, specs, plane, None, 100, pool, watch)[0].frame(),
         )
     if extras.row is not None:
-        yield "why.csv", best, partial(explain.reasons, card, best, extras.row, pool, watch)
+        yield from _why(card, best, extras.row, pool, watch)
+
+
+def _why(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> Iterator[Piece]:
+    reasons = cache(partial(explain.reasons, card, name, row, pool, watch))
+
+    def marks() -> pd.DataFrame:
+        first = reasons().iloc[0]
+        frame = words.marks_frame(words.marked_row(card.result, name, row, first["most_probable"], pool, watch))
+        about = {key: first[key] for key in ("classifier", "row", "most_probable")}
+        return frame.assign(**about)[[*about, *frame.columns]]
+
+    yield "why.csv", name, reasons
+    if words.has_text(card.study.dataset):
+        yield "why_words.csv", name, marks
 
 
 def _explanations(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watch) -> Iterator[Piece]:
     result, dataset, best = card.result, card.study.dataset, names[0]
     importance = cache(lambda name: explain.importance(card, name, pool, watch))
+    texts = {feature.column for feature in dataset.features if feature.is_text}
 
     def varied(column: str) -> list[int]:
         """A column of ticked options has no feature of its own name, but one for each option."""
@@ -99,7 +122,8 @@ def _explanations(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watc
         return own[: 1 if dataset.features[own[0]].name == column else EFFECTS_SHOWN]
 
     def effects() -> pd.DataFrame:
-        leading = [index for column in importance(best)["column"][:EFFECTS_SHOWN] for index in varied(column)]
+        columns = [column for column in importance(best)["column"] if column not in texts]
+        leading = [index for column in columns[:EFFECTS_SHOWN] for index in varied(column)]
         return pd.concat(explain.effect(result, best, index, pool, watch).drop(columns="position") for index in leading)
 
     def rules(name: str) -> pd.DataFrame:
@@ -113,7 +137,10 @@ def _explanations(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watc
             yield "coefficients.csv", name, partial(explain.coefficients, result, name, pool, watch)
         elif entry_of(name).shows == "rules":
             yield "rules.csv", name, partial(rules, name)
-    yield "effects.csv", best, effects
+    if texts:
+        yield "words.csv", best, partial(words.word_weights, result, best, pool, watch)
+    if len(texts) < len(dataset.features):
+        yield "effects.csv", best, effects
     yield "mistakes.csv", best, partial(explain.mistakes, card)
 
 

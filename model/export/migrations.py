@@ -38,7 +38,7 @@ def _run_from_1(run: Json) -> Json:
     # The finding on uneven classes follows the viewing, so it is no longer stored.
     findings = [finding for finding in run["findings"] if finding["kind"] != "imbalance"]
     defaults = {"uncorrected_weights": run["recipe"]["class_weights"], "has_defaults_of_format_1": True}
-    return run | {"recipe": _in_sections(run["recipe"]), "findings": findings} | defaults
+    return run | {"recipe": _in_sections(run["recipe"]), "findings": findings, "plain_levels": True} | defaults
 
 
 def positive_of_format_1(classes: Sequence[str], counts: Sequence[int]) -> str:

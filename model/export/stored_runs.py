@@ -14,7 +14,7 @@ from model.data.check.finding import Finding
 from model.data.check.review import Review
 from model.data.edits import edited_table
 from model.data.encode import build_dataset
-from model.data.second_file import stored_test_values
+from model.data.second_file import with_stored_test_values
 from model.data.table import Table
 from model.data.target import Target
 from model.evaluate.scorecard import Scorecard
@@ -66,6 +66,7 @@ class StoredRun(_StoredFits, frozen=True, kw_only=True):
     default_positive: str | None = None
     default_classifier: str | None = None
     uncorrected_weights: bool = False
+    plain_levels: bool = False
     has_defaults_of_format_1: bool = False  # That format stored neither default, so they are worked out as it did.
 
 
@@ -95,6 +96,7 @@ def store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: lis
         default_positive=study.target.names[study.target.positive(None)],
         default_classifier=_recommended[result],
         uncorrected_weights=study.data.options.uncorrected_weights,
+        plain_levels=study.data.options.plain_levels,
     )
 
 
@@ -125,7 +127,7 @@ def load_run(archive: zipfile.ZipFile, folder: str, run: StoredRun, source: Sour
     result = _load_fits(archive, folder, run, study, run.versions)
     result = replace(result, further_doubts=run.further_doubts, final_columns=run.final_columns)
     if run.has_defaults_of_format_1:
-        pins = Pins(run.recipe, Scorecard(result).best, run.uncorrected_weights)
+        pins = Pins(run.recipe, Scorecard(result).best, run.uncorrected_weights, run.plain_levels)
         return replace(result, study=replace(study, pins=pins))
     if run.selection is None:
         return result
@@ -159,13 +161,12 @@ def _load_study(stored: pa.Table, run: StoredRun, source: Source) -> Study:
     )
     draft = Draft(source, recipe, edited_table(source.table, recipe), review)
     dataset = build_dataset(draft.table, recipe, review)
+    if run.plain_levels:
+        dataset = replace(dataset, features=tuple(replace(feature, is_text=False) for feature in dataset.features))
     if source.test:
-        tested = stored_test_values(dataset, draft.table, source.test, recipe, rows[count:])
-        values = np.concatenate([dataset.values, tested])
-        dataset = replace(
-            dataset, values=values, classes=classes, class_names=run.class_names, rows=rows, groups=groups, times=None
-        )
-    pins = Pins(recipe, run.default_classifier, run.uncorrected_weights)
+        dataset = with_stored_test_values(dataset, draft.table, source.test, recipe, rows[count:])
+        dataset = replace(dataset, classes=classes, class_names=run.class_names, rows=rows, groups=groups, times=None)
+    pins = Pins(recipe, run.default_classifier, run.uncorrected_weights, run.plain_levels)
     return Study(draft, SplitData(dataset, folds, options_of(recipe, pins)), run.findings, is_stored=True, pins=pins)
 
 

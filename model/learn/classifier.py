@@ -57,6 +57,7 @@ class Training:
     is_trial: bool = False  # Only compared with other settings, so a cheaper fit will do.
     times: np.ndarray | None = None
     groups_apart: bool = True  # Whether folds that go forward in time keep groups apart.
+    has_words: bool = False  # The matrix is sparse, with a column for each word of a text.
 
     def __len__(self) -> int:
         return len(self.classes)

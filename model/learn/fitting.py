@@ -11,7 +11,7 @@ from model.learn.catalogue import CATALOGUE, FITTABLE
 from model.learn.classifier import Ensemble, Estimator, Training
 from model.learn.correction import class_factors
 from model.learn.mixing import mixed
-from model.learn.prepare import Form, Matrix, Preparation, best_features
+from model.learn.prepare import Form, Lesson, Matrix, Preparation, best_features
 from model.recipe import Frozen, Mixture, Settings
 from model.splits import inner_folds, stratified_sample
 
@@ -28,6 +28,7 @@ class Options(Frozen, frozen=True):
     class_weights: bool = False
     best_columns: int = 0
     uncorrected_weights: bool = False  # Only for a run that was saved with them.
+    plain_levels: bool = False  # Only for a run of 0.1.0, in which no category was shrunk and text was a category.
 
     @property
     def corrects_weights(self) -> bool:
@@ -41,24 +42,28 @@ class TrainingSet:
         self.dataset, self.rows, self.options, self.groups_apart = dataset, rows, options, groups_apart
         self.present, self.classes = np.unique(dataset.classes[rows], return_inverse=True)
         values = dataset.values[rows]
-        self.preparation = Preparation(dataset.features, values, self.classes)
+        groups = None if dataset.groups is None else dataset.groups[rows]
+        names = tuple(dataset.class_names[index] for index in self.present)
+        lesson = Lesson(self.classes, names, groups, options.plain_levels)
+        self.preparation = Preparation(dataset.features, values, lesson)
         if 0 < options.best_columns < len(dataset.features) and len(self.present) > 1:
             used = best_features(self.preparation, values, self.classes, options.best_columns)
-            self.preparation = Preparation(dataset.features, values, self.classes, used)
+            self.preparation = Preparation(dataset.features, values, lesson, used)
         self._matrices: dict[Form, Matrix] = {}
 
     def training(self, form: Form, is_trial: bool = False) -> Training:
         if form == "sparse" and not self.preparation.needs_sparse:
             form = "scaled"
         if form not in self._matrices:
-            self._matrices[form] = self.preparation.matrix(self.dataset.values[self.rows], form)
+            self._matrices[form] = self.preparation.matrix(self.dataset.values[self.rows], form, is_training=True)
         sizes = np.bincount(self.classes)
         weights = (sizes.mean() / sizes)[self.classes] if self.options.class_weights else None
         groups = None if self.dataset.groups is None else self.dataset.groups[self.rows]
         level_counts = self.preparation.level_counts()
         times = None if self.dataset.times is None else self.dataset.times[self.rows]
         matrix, seed = self._matrices[form], self.options.seed
-        return Training(matrix, self.classes, weights, groups, level_counts, seed, is_trial, times, self.groups_apart)
+        made = Training(matrix, self.classes, weights, groups, level_counts, seed, is_trial, times, self.groups_apart)
+        return replace(made, has_words=form == "sparse" and self.preparation.has_words)
 
     @cached_property
     def inner_splits(self) -> list[tuple["TrainingSet", np.ndarray]]:

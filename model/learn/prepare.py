@@ -5,17 +5,18 @@ import numpy as np
 from model.data.dataset import Feature
 from model.learn.steps.categories import Categories
 from model.learn.steps.numbers import Numbers
-from model.learn.steps.step import Form, Matrix, Step, Term
+from model.learn.steps.step import Form, Lesson, Matrix, Step, Term, side_by_side
+from model.learn.steps.text import Text, TextColumn
 
-__all__ = ["STEPS", "Form", "Matrix", "Preparation", "Term", "best_features", "feature_merits"]
+__all__ = ["STEPS", "Form", "Lesson", "Matrix", "Preparation", "Term", "best_features", "feature_merits"]
 
 # A feature goes to the first step that takes it, and a matrix has the steps' columns in this order.
-STEPS: tuple[type[Step], ...] = (Numbers, Categories)
+STEPS: tuple[type[Step], ...] = (Numbers, Text, Categories)
 
 
 class Preparation:
     def __init__(
-        self, features: tuple[Feature, ...], values: np.ndarray, classes: np.ndarray, used: np.ndarray | None = None
+        self, features: tuple[Feature, ...], values: np.ndarray, lesson: Lesson, used: np.ndarray | None = None
     ) -> None:
         self.features = features
         self.steps: list[Step] = []
@@ -24,23 +25,33 @@ class Preparation:
             taken = {place: feature for place, feature in waiting.items() if step.takes(feature)}
             waiting = {place: feature for place, feature in waiting.items() if place not in taken}
             if taken:
-                self.steps.append(step(taken, values, classes))
+                self.steps.append(step(taken, values, lesson))
 
-    def matrix(self, values: np.ndarray, form: Form) -> Matrix:
+    def matrix(self, values: np.ndarray, form: Form, is_training: bool = False) -> Matrix:
+        """`is_training` says that these are exactly the rows that it learned from."""
         if form == "sparse" and self.needs_sparse:
-            from scipy import sparse
-
-            return sparse.hstack([step.sparse_block(values) for step in self.steps], format="csr")
+            return side_by_side([step.sparse_block(values) for step in self.steps])
         widths = [step.width(form) for step in self.steps]
         matrix, start = np.zeros((len(values), sum(widths)), np.float32), 0
         for step, width in zip(self.steps, widths, strict=True):
-            step.write(values, form, matrix[:, start : start + width])
+            write = step.write_training if is_training else step.write
+            write(values, form, matrix[:, start : start + width])
             start += width
         return matrix
 
     @property
     def needs_sparse(self) -> bool:
         return any(step.needs_sparse for step in self.steps)
+
+    @property
+    def texts(self) -> dict[int, TextColumn]:
+        """The columns of text whose words tell something about the class, by their place among the features."""
+        steps = (step for step in self.steps if isinstance(step, Text))
+        return {place: column for step in steps for place, column in step.columns.items() if column.trust}
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.texts)
 
     def level_counts(self) -> np.ndarray:
         """For each column of the coded matrix, its number of levels; 0 for a number."""
@@ -65,10 +76,10 @@ def best_features(preparation: Preparation, values: np.ndarray, classes: np.ndar
 
 
 def feature_merits(preparation: Preparation, values: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """The F statistic; a category counts as its most telling level."""
+    """The F statistic on the training rows; a category counts as its most telling level."""
     from sklearn.feature_selection import f_classif
 
-    scores = np.nan_to_num(f_classif(preparation.matrix(values, "scaled"), classes)[0])
+    scores = np.nan_to_num(f_classif(preparation.matrix(values, "scaled", is_training=True), classes)[0])
     merits = np.zeros(len(preparation.features))
     np.maximum.at(merits, [term.feature for term in preparation.terms("scaled")], scores)
     return merits

@@ -31,6 +31,7 @@ IMPUTATION = "imputation ({fills}, with indicators)"
 FILLS = {"mean": "mean", "median": "median", "zero": "zero"}
 SCALING = "scaling"
 CODING = "the coding of categories"
+VOCABULARY = "the vocabulary and weights of texts"
 CLASS_WEIGHTS = "balanced class weights"
 SELECTION = "the selection of {columns} by F statistic"
 TUNING = "tuning (up to {trials} trials, successive halving over {folds} inner folds, Brier score)"
@@ -50,6 +51,13 @@ OTHER_FOLDS = "the out-of-fold predictions of the other folds"
 EARLIER_FOLDS = "the predictions for earlier periods"
 INNER_PREDICTIONS = "the predictions for inner folds of the training rows"
 
+TEXT = (
+    "The text of {columns} was represented by TF-IDF of words, word pairs and groups of 2 to 5 letters that occur in "
+    "at least two training rows. Logistic regression and the lasso used this sparse matrix, scaled by how well it "
+    "predicted held-out training rows. The other classifiers used the class scores of a logistic regression on it, "
+    "cross-fitted within the training part. A text that predicted no better than chance there was given no weight."
+)
+
 NOTE = "{classifier}: {note}"
 
 
@@ -59,6 +67,7 @@ def sentences(card: Scorecard) -> list[str]:
         _kept_together(card.study),
         _subjects_in_time(card.study),
         _learned_from_training(card.study),
+        _text(card.study),
         _weights(card.study),
         *_mixtures(card),
         *_notes(card),
@@ -106,6 +115,8 @@ def _learned_from_training(study: Study) -> str:
     fitting = study.recipe.fitting
     fills = {feature.fill for feature in study.dataset.features if feature.levels is None} or {"median"}
     steps = [IMPUTATION.format(fills=listed(FILLS[fill] for fill in sorted(fills))), SCALING, CODING]
+    if _text(study):
+        steps.append(VOCABULARY)
     if fitting.class_weights:
         steps.append(CLASS_WEIGHTS)
     if fitting.best_columns:
@@ -113,6 +124,11 @@ def _learned_from_training(study: Study) -> str:
     if any(spec.tuned for spec in study.specs.values()):
         steps.append(TUNING.format(trials=fitting.trials, folds=INNER_FOLDS))
     return sentence(LEARNED_FROM_TRAINING, steps=listed(steps, len(steps)))
+
+
+def _text(study: Study) -> str:
+    columns = [quoted(feature.name) for feature in study.dataset.features if feature.is_text]
+    return sentence(TEXT, columns=listed(columns)) if columns else ""
 
 
 def _weights(study: Study) -> str:

@@ -11,7 +11,7 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import CATALOGUE, lineup
 from model.learn.classifiers.svm import margins_of
-from model.learn.prepare import Preparation
+from model.learn.prepare import Lesson, Preparation
 from model.recipe import BASELINE, ColumnEdit, Fitting, ModelSpec
 from tests.tables import fitted_here, mixed, patients, study_of
 
@@ -194,7 +194,7 @@ def test_the_nearer_of_two_neighbours_breaks_their_tie():
 def test_a_prepared_matrix_holds_numbers_then_their_gaps_then_levels():
     features = (Feature("colour", "colour", ("blue", "red")), Feature("size", "size"))
     values = np.array([[1, 1], [0, 3], [1, np.nan], [1, 2]])
-    preparation = Preparation(features, values, np.array([0, 1, 0, 1]))
+    preparation = Preparation(features, values, Lesson(np.array([0, 1, 0, 1]), ("a", "b")))
     names = [term.name for term in preparation.terms("scaled")]
     assert names == ["size", "size is missing", "colour = red", "colour = blue"]
     expected = [[-(2**0.5), 0, 1, 0], [2**0.5, 0, 0, 1], [0, 1, 1, 0], [0, 0, 1, 0]]
@@ -205,7 +205,7 @@ def test_a_prepared_matrix_holds_numbers_then_their_gaps_then_levels():
 def test_the_sparse_matrix_keeps_the_levels_that_the_dense_one_pools():
     features = (Feature("size", "size"), Feature("town", "town", tuple(map(str, range(100)))))
     values = np.column_stack([np.sin(range(300)), np.arange(300) % 100])
-    preparation = Preparation(features, values, np.arange(300) % 2)
+    preparation = Preparation(features, values, Lesson(np.arange(300) % 2, ("a", "b"), plain_levels=True))
     dense, sparse = preparation.matrix(values, "scaled"), preparation.matrix(values, "sparse").toarray()
     np.testing.assert_array_equal(sparse[:, 1:], np.tile(np.eye(100), (3, 1)))
     np.testing.assert_array_equal(dense, np.column_stack([sparse[:, :64], sparse[:, 64:].sum(1)]))

@@ -95,6 +95,7 @@ def test_a_format_1_run_keeps_its_meaning_until_it_is_compared_again(format_1, p
         session.edit(session.recipe.but(class_weights=weights))
         assert settled(session, pool).is_outdated != weights
     before = answers(session)
+    assert session.card.study.data.options.plain_levels
     assert looked_for(session) == "control"
     assert session.card.study.pinned_classifier == "logistic"
     assert before["p_control"].mean() > 0.3

@@ -21,6 +21,8 @@ from model.recipe import LeftOut
 from model.watch import Watch
 from model.words import counted
 
+MOST_WIDENED = 200  # Columns of sentences, among the first so many.
+
 
 class DataView(GridView):
     grid: RowsModel
@@ -76,6 +78,8 @@ class TablePanel(Panel):
             self.search.clear()
             model.present(document.table)
             self.view.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(str(len(model.order))) + 18)
+            for place, own in enumerate(model.table.columns[:MOST_WIDENED] if model.table else ()):
+                self.view.setColumnWidth(place, self.header.defaultSectionSize() * (3 if own.is_prose else 1))
         elif model.table is not document.table and self.header.sorted_by:
             self._arrange()
         model.table = document.table

@@ -141,6 +141,10 @@ def _suspect_all(table: Table, recipe: Recipe, target: Target | None, watch: Wat
             known = _suspicions[column] = key, roles.suspect(column, target)
         if known[1]:
             found[column.name] = known[1]
+        if recipe.column(column.name).kind == "text" and column.distinct > 1 and not table.style.first_rules_only:
+            found[column.name] = roles.TEXT
+        elif known[1] is roles.TEXT and table.style.first_rules_only:
+            found[column.name] = roles.UNUSED_TEXT
     if target is None:
         return found
     for name in [name for name, suspicion in found.items() if suspicion.kind == "identifier"]:

@@ -34,11 +34,18 @@ class Suspicion:
     risk: str = ""
 
 
+TEXT = Suspicion("free_text", "feature", "is free text, whose words classifiers can learn from")
+# Before text could be learned from, it was left out. A project from that time keeps its meaning.
+UNUSED_TEXT = Suspicion("free_text", "ignored", "is free text, which this project has not used so far")
+
+
 def suspect(column: Column, target: Target | None) -> Suspicion | None:
     if column.distinct == 0:
         return Suspicion("constant", "ignored", "is empty")
     if column.distinct == 1 and not column.missing_count:
         return Suspicion("constant", "ignored", "has the same value in every row")
+    if column.is_prose:
+        return TEXT
     if signs.is_identifier(column):
         risk = "A model could learn the order of the rows instead of anything real."
         return Suspicion("identifier", "ignored", "names or numbers the rows", risk)
@@ -49,7 +56,9 @@ def suspect(column: Column, target: Target | None) -> Suspicion | None:
             return subjects("holds phone numbers or similar identifiers, each in several rows")
         return Suspicion("identifier", "ignored", "holds phone numbers or similar identifiers")
     if column.kind == "text":
-        return Suspicion("free_text", "ignored", "is text with too many different values to learn from")
+        return Suspicion(
+            "free_text", "ignored", "has too many different values for a category, and they are no sentences"
+        )
     return None
 
 

@@ -79,7 +79,7 @@ def is_shaped_like_measurement(column: Column, rows: np.ndarray) -> bool:
 def can_label(column: Column) -> bool:
     """Only text and whole numbers label things. Fractions and dates measure them."""
     if column.kind != "number":
-        return column.has_levels and column.ticks is None
+        return column.has_levels and column.ticks is None and not column.is_prose
     return not any((values > np.floor(values)).any() for values in (column.values[:20], column.values))
 
 

@@ -23,6 +23,10 @@ _SIGNS: dict[DoubtKind, str] = {
     "row_order": "Neighbouring rows may belong together.",
     "time": "The rows are a log by {column}, and the score is lower on later rows than on shuffled ones.",
 }
+_SIGNS_IN_TEXT: dict[DoubtKind, str] = {
+    "leak": "{column} gives {target} away: the class is written in it, or shows in whether it is filled.",
+    "near_copies": "{rows} have the same or nearly the same text as another row.",
+}
 _CAUTIOUS: dict[DoubtKind, tuple[str, str]] = {
     "leak": ("It is not used.", "Use it anyway"),
     "subjects": (
@@ -72,6 +76,8 @@ def with_findings(scene: Scene, suspect: Suspect) -> Scene:
             remedy = Remedy(label, None, {suspect.kind: "cautious" if is_overruled else "trusting"})
         if name and not is_overruled:
             reasons[name] = _REASONS[suspect.kind].format(**slots)
-        message = f"{_SIGNS[suspect.kind].format(column=quoted(name), **slots)} {outcome}"
+        is_text = suspect.is_about_text or (suspect.kind == "leak" and scene.table[name].kind == "text")
+        sign = (_SIGNS_IN_TEXT if is_text else _SIGNS)[suspect.kind]
+        message = f"{sign.format(column=quoted(name), **slots)} {outcome}"
         findings.insert(0, Finding(kind, "warning", name, "kept" if is_overruled else action, message, (remedy,)))
     return replace(scene, review=replace(review, findings=findings, reasons=reasons))

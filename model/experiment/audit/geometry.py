@@ -12,7 +12,8 @@ FEWEST_FINE_VALUES = 15
 
 
 def spread_over(columns: Sequence[Column]) -> list[Column]:
-    """No more than the signs need, from all parts of the table."""
+    """No more than the signs need, from all parts of the table. Texts are no points, and have signs of their own."""
+    columns = [column for column in columns if column.kind != "text"]
     return list(columns[:: -(-len(columns) // MOST_COLUMNS) or 1])
 
 

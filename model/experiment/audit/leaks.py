@@ -8,6 +8,8 @@ import pandas as pd
 from model.data import ticked
 from model.data.check import signs
 from model.data.column import Column
+from model.data.target import Target
+from model.experiment.audit.class_in_text import names_the_class
 from model.experiment.audit.geometry import spread_over
 from model.experiment.audit.suspect import Scene, Suspect
 from model.metrics import auc, ratio
@@ -22,7 +24,11 @@ def leaks(scene: Scene) -> list[Suspect]:
     """Those of one strength are removed together, since each would stand in for the other."""
     sample = stratified_sample(scene.target.classes, SCREENED_ROWS, 0)
     rows, classes = scene.target.rows[sample], scene.target.classes[sample]
-    matches = {column.name: match for column in scene.features if (match := _match(column, rows, classes)) >= WEAK}
+    matches = {
+        column.name: match
+        for column in scene.features
+        if (match := _match(column, rows, classes, scene.target)) >= WEAK
+    }
     chosen = tuple(name for name, match in matches.items() if scene.is_chosen(name) and match >= STRONG)
     matches = {name: match for name, match in matches.items() if not scene.is_chosen(name)}
     certain = [name for name, match in matches.items() if match == CERTAIN]
@@ -44,13 +50,17 @@ def leaks(scene: Scene) -> list[Suspect]:
     return [suspect for suspect in suspects if suspect.columns]
 
 
-def _match(column: Column, rows: np.ndarray, classes: np.ndarray) -> float:
+def _match(column: Column, rows: np.ndarray, classes: np.ndarray, target: Target) -> float:
     """The best F score of a simple reading of the column for any class, taken both ways round."""
     if column.ticks is not None:
-        return max((_match(option, rows, classes) for option in ticked.option_columns(column)), default=0.0)
+        return max((_match(option, rows, classes, target) for option in ticked.option_columns(column)), default=0.0)
     values = column.as_floats(rows)
     if column.missing_count and signs.is_filled_for_one_class(~np.isnan(values), classes):
         return CERTAIN
+    if column.kind == "text":
+        return max(
+            _blank_match(values, classes, np.bincount(classes)), STRONG if names_the_class(column, target) else 0
+        )
     if not column.has_levels and not column.missing_count and column.distinct > 0.95 * len(column):
         return 0.0
     codes = pd.factorize(values, use_na_sentinel=False)[0]

@@ -24,6 +24,7 @@ class Suspect:
     groups: np.ndarray | None = None  # For each row of the table.
     left_out: np.ndarray | None = None  # A mask of the table's rows.
     count: int = 0  # Of the subjects or rows in question.
+    is_about_text: bool = False
 
 
 @dataclass(frozen=True, eq=False)

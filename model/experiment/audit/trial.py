@@ -12,6 +12,7 @@ from model.experiment.audit.leaks import leaks
 from model.experiment.audit.near_copies import near_copies
 from model.experiment.audit.order import class_drifts, row_order, time
 from model.experiment.audit.probe import Probe, Runner, Score
+from model.experiment.audit.repeated_texts import repeated_texts
 from model.experiment.audit.subjects import subjects
 from model.experiment.audit.suspect import Scene, Suspect
 from model.experiment.audit.synthetic import synthetic_rows
@@ -72,13 +73,14 @@ def _strong_suspects(scene: Scene) -> Iterator[Suspect]:
         synthetic_rows,
         subjects,
         leaks,
+        repeated_texts,
         near_copies,
         time,
     ]
     signs += [row_order] if scene.recipe.shaping.row_order else []
     takes_rows_as_unrelated = _takes_rows_as_unrelated(scene)
     for sign in signs:
-        found = None if sign is near_copies and takes_rows_as_unrelated else sign(scene)
+        found = None if sign in (repeated_texts, near_copies) and takes_rows_as_unrelated else sign(scene)
         for suspect in found if isinstance(found, list) else filter(None, [found]):
             if suspect.is_strong or suspect.answer:
                 yield suspect
@@ -167,6 +169,8 @@ def _merged(doubts: list[Doubt]) -> tuple[Doubt, ...]:
 def _dominant(scene: Scene, runner: Runner) -> Doubt | None:
     """A very high score that rests on a few columns, which may be what the class was worked out from."""
     probe, names = Probe(scene, runner, ENOUGH_FOR_DOMINANT), scene.review.named("feature")
+    if len(names) < 2:
+        return None
     whole = probe.score(scene, enough=ALMOST_PERFECT)
     # At least as many columns must be left as are taken.
     most = min(MOST_DOMINANT, len(names) // 2)

@@ -5,11 +5,29 @@ from typing import Any
 import numpy as np
 
 from model.learn.classifier import Classifier, Estimator, Setting, Training
+from model.learn.steps.wide_logistic import fit_wide, softmax
+
+WORK_ON_WORDS, FEWEST_STEPS, MOST_STEPS = 2e9, 25, 200
+
+
+def _fit_on_words(training: Training, freedom: float) -> Estimator:
+    is_binary = training.class_count == 2
+    # Two opposite sets of weights bear half the penalty of their difference.
+    freedom = freedom / 2 if is_binary else freedom
+    # Each step passes over all cells for each class. On many rows, late steps no longer change the score.
+    steps = int(np.clip(WORK_ON_WORDS / (training.matrix.nnz * training.class_count), FEWEST_STEPS, MOST_STEPS))
+    weights, intercepts = fit_wide(
+        training.matrix, training.classes, training.class_count, training.weights, freedom, steps
+    )
+    linear = (np.diff(weights).T, np.diff(intercepts)) if is_binary else (weights.T, intercepts)
+    return Estimator(lambda matrix: softmax((matrix @ weights + intercepts).astype(float)), linear=linear)
 
 
 def _fit_logistic(training: Training, settings: dict[str, Any]) -> Estimator:
     from sklearn.linear_model import LogisticRegression
 
+    if training.has_words:
+        return _fit_on_words(training, settings["c"])
     model = LogisticRegression(C=settings["c"], max_iter=5_000)
     model.fit(training.matrix, training.classes, training.weights)
     note = "Stopped before it had fully converged." if model.n_iter_.max() >= model.max_iter else ""

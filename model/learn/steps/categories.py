@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from model.data.dataset import Feature
-from model.learn.steps.step import Form, Matrix, Step, Term
+from model.learn.steps.step import Form, Lesson, Matrix, Step, Term
 
 MOST_ONE_HOT_LEVELS = 64
 MOST_ONE_HOT_CELLS = 100_000_000
 ALL_LEVELS = 10**9
+MANY_LEVELS = 25
 
 
 class _Levels:
@@ -31,6 +32,7 @@ class _Levels:
         hits = np.bincount(ranks, is_common_class, size) + 10 * is_common_class.mean()
         self.by_share = np.argsort(hits / (np.bincount(ranks, minlength=size) + 10), kind="stable")
         self.has_rare = bool((ranks == len(self.kept)).any())
+        self.factors = np.ones(size, np.float32)
 
     def _codes(self, values: np.ndarray) -> np.ndarray:
         return np.minimum(np.where(np.isnan(values), 0, values + 1), len(self.names)).astype(np.intp)
@@ -45,17 +47,42 @@ class _Levels:
         return self.names[self.kept[rank]] if rank < min(len(self.kept), pooled_from) else "(rare values)"
 
 
+def _shrinkage(ranks: np.ndarray, size: int, classes: np.ndarray) -> np.ndarray:
+    """For each of many levels, a factor from 0 to 1 on its column, which acts as a stronger penalty.
+
+    It follows how much more the levels differ in class than luck explains (empirical Bayes, by the method of moments).
+    """
+    from scipy.special import bdtrc
+
+    class_count = int(classes.max()) + 1
+    counts = np.bincount(ranks * class_count + classes, minlength=size * class_count).reshape(size, -1)
+    sizes, shares = counts.sum(1, keepdims=True), np.bincount(classes) / len(classes)
+    expected = np.maximum(sizes * shares, 1e-9)
+    by_luck = (np.count_nonzero(sizes) - 1) * (class_count - 1)
+    excess = ((counts - expected) ** 2 / expected).sum() - by_luck
+    variance = 0.0
+    if excess > 2 * np.sqrt(2 * by_luck) > 0:
+        # Other columns hide part of a level's effect, so the variance of the log-odds is taken twice.
+        variance = 2 * excess / ((len(classes) - (sizes**2).sum() / len(classes)) * (1 - shares @ shares) / 2)
+    # One telling level among hundreds hardly shows in their sum.
+    stands_out = bdtrc(counts - 1, sizes, shares).min(1) < 0.05 / counts.size
+    return np.where(stands_out, 1, np.sqrt(min(variance, 1))).astype(np.float32)
+
+
 class Categories(Step):
     @staticmethod
     def takes(feature: Feature) -> bool:
         return feature.levels is not None
 
-    def __init__(self, features: dict[int, Feature], values: np.ndarray, classes: np.ndarray) -> None:
-        self.features = features
+    def __init__(self, features: dict[int, Feature], values: np.ndarray, lesson: Lesson) -> None:
+        self.features, classes = features, lesson.classes
         is_common_class = (classes == np.bincount(classes).argmax()).astype(float)
         self.levels = {
             place: _Levels(feature, values[:, place], is_common_class) for place, feature in features.items()
         }
+        for place, levels in self.levels.items():
+            if len(levels.kept) > MANY_LEVELS and not lesson.plain_levels:
+                levels.factors = _shrinkage(levels.ranks(values[:, place]), len(levels.factors), classes)
         self.most_levels = int(np.clip(MOST_ONE_HOT_CELLS / len(values) / len(features), 8, MOST_ONE_HOT_LEVELS))
 
     def _widths(self, form: Form) -> list[int]:
@@ -65,14 +92,15 @@ class Categories(Step):
     def width(self, form: Form) -> int:
         return sum(self._widths(form))
 
-    def _ones(self, values: np.ndarray, form: Form) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For each category, the rows and columns of the block that hold a one."""
+    def _ones(self, values: np.ndarray, form: Form) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """For each category, the rows and columns of the block that are set, and their values."""
         rows, start = np.arange(len(values)), 0
         for (place, levels), width in zip(self.levels.items(), self._widths(form), strict=True):
             ranks = levels.ranks(values[:, place])
             # Without a column for rare levels, an unseen one sets none.
             shown = rows if levels.has_rare or width < len(levels.kept) else np.flatnonzero(ranks < width)
-            yield shown, start + np.minimum(ranks[shown], width - 1)
+            columns = np.minimum(ranks[shown], width - 1)
+            yield shown, start + columns, levels.factors[columns]
             start += width
 
     def write(self, values: np.ndarray, form: Form, block: np.ndarray) -> None:
@@ -80,16 +108,16 @@ class Categories(Step):
             for column, (place, levels) in enumerate(self.levels.items()):
                 block[:, column] = np.argsort(levels.by_share)[levels.ranks(values[:, place])]
         else:
-            for cells in self._ones(values, form):
-                block[cells] = 1
+            for rows, columns, factors in self._ones(values, form):
+                block[rows, columns] = factors
 
     def sparse_block(self, values: np.ndarray) -> Matrix:
         from scipy import sparse
 
         ones = self._ones(values, "sparse")
-        rows, columns = (np.concatenate(part).astype(np.int32) for part in zip(*ones, strict=True))
+        rows, columns, factors = map(np.concatenate, zip(*ones, strict=True))
         shape = (len(values), self.width("sparse"))
-        return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+        return sparse.csr_array((factors, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 
     def terms(self, form: Form) -> list[Term]:
         terms = []
@@ -99,7 +127,10 @@ class Categories(Step):
                 terms.append(Term(place, name, levels=tuple(levels.name(rank, ALL_LEVELS) for rank in levels.by_share)))
             else:
                 pooled_from = width - (width < len(levels.kept) + levels.has_rare)
-                terms += [Term(place, f"{name} = {levels.name(rank, pooled_from)}") for rank in range(width)]
+                terms += [
+                    Term(place, f"{name} = {levels.name(rank, pooled_from)}", factor=float(levels.factors[rank]))
+                    for rank in range(width)
+                ]
         return terms
 
     def level_counts(self) -> list[int]:

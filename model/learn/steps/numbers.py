@@ -3,7 +3,7 @@
 import numpy as np
 
 from model.data.dataset import Feature
-from model.learn.steps.step import Form, Step, Term
+from model.learn.steps.step import Form, Lesson, Step, Term
 
 HUGE = 1e30
 
@@ -13,7 +13,7 @@ class Numbers(Step):
     def takes(feature: Feature) -> bool:
         return feature.levels is None
 
-    def __init__(self, features: dict[int, Feature], values: np.ndarray, classes: np.ndarray) -> None:
+    def __init__(self, features: dict[int, Feature], values: np.ndarray, lesson: Lesson) -> None:
         self.features, self.places = features, np.array(list(features), int)
         numbers = np.clip(values[:, self.places], -HUGE, HUGE)
         missing = np.isnan(numbers)

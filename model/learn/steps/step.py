@@ -23,6 +23,25 @@ class Term:
     scale: float = 1.0
     levels: tuple[str, ...] | None = None  # Of a coded column, by code.
     is_number: bool = False
+    is_word: bool = False  # One of a text's many, which have no names here.
+    factor: float = 1.0  # What a level's column holds in the place of a one.
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What a step may know of the training rows, beside their values."""
+
+    classes: np.ndarray
+    class_names: tuple[str, ...]
+    groups: np.ndarray | None = None
+    plain_levels: bool = False
+
+
+def side_by_side(blocks: list[Matrix]) -> Matrix:
+    """A single sparse block is not copied, since that of a text may be large."""
+    from scipy import sparse
+
+    return blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
 
 
 class Step(ABC):
@@ -34,7 +53,7 @@ class Step(ABC):
         """Whether the feature is of this step's kind."""
 
     @abstractmethod
-    def __init__(self, features: dict[int, Feature], values: np.ndarray, classes: np.ndarray) -> None:
+    def __init__(self, features: dict[int, Feature], values: np.ndarray, lesson: Lesson) -> None:
         """Learns from the training rows. `features` are this step's own, by their place in `values`."""
 
     @abstractmethod
@@ -44,6 +63,10 @@ class Step(ABC):
     @abstractmethod
     def write(self, values: np.ndarray, form: Form, block: np.ndarray) -> None:
         """Fills its block of a dense matrix, which starts as zeros. Writing in place spares a copy of the matrix."""
+
+    def write_training(self, values: np.ndarray, form: Form, block: np.ndarray) -> None:
+        """The same for exactly the rows that it learned from, whose own classes must not show in their columns."""
+        self.write(values, form, block)
 
     @abstractmethod
     def terms(self, form: Form) -> list[Term]:
