@@ -1,7 +1,6 @@
 """The life of a worker process. It imports little before its thread limits are set."""
 
 import gc
-import importlib
 import multiprocessing
 import os
 import pickle
@@ -15,7 +14,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
-PRELOADED = ("sklearn.tree", "sklearn.naive_bayes", "sklearn.svm", "lightgbm", "model.experiment.tasks")
+from model.experiment.preload import preload
 
 
 @dataclass(frozen=True)
@@ -74,16 +73,8 @@ def _settle_in() -> None:
         os.nice(5)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    # The learners import these if they can, which costs a fifth of the start. Tasks use plain arrays.
-    unused = [name for name in ("pandas", "pyarrow", "rich") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(unused))  # type: ignore[arg-type]
     gc.disable()
-    for name in PRELOADED:
-        # A library that cannot load fails its own classifier later, with the reason.
-        with suppress(ImportError, OSError):
-            importlib.import_module(name)
-    for name in unused:
-        del sys.modules[name]
+    preload()
     gc.freeze()
     gc.enable()
     import sklearn

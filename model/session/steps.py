@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from importlib import import_module
 
 from model.data.check.doubt import Doubt
 from model.evaluate.scorecard import Scorecard
@@ -41,6 +42,9 @@ class Comparing:
         for result in run(self.study, pool, watch, self.earlier):
             if result.is_running:
                 yield result
+            if result.has_curves:
+                # Scoring needs it, and now it loads while the workers are busy.
+                import_module("scipy.special")
         result = replace(result, final_columns=find_final_columns(result, self.earlier, pool, watch))
         yield replace(result, further_doubts=self._further_doubts(result, pool, watch))
 

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 import warnings
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ from model.experiment.worker import Failure
 from model.learn.catalogue import CATALOGUE
 from model.recipe import Validation
 from model.watch import Watch
-from tests.tables import mixed, study_of
+from tests.tables import ROOT, mixed, study_of
 
 DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
 
@@ -154,3 +156,17 @@ def test_no_classifier_meets_a_deprecation_in_a_worker(pool):
     # A run survives a failing classifier, so other tests could overlook one.
     study = study_of(mixed(90), list(CATALOGUE), validation=Validation(folds=2), best_columns=4, class_weights=True)
     assert finish(study, pool).failures == {}
+
+
+def test_scipys_statistics_load_only_when_used_and_then_work():
+    script = """
+import sys
+from model.experiment.preload import preload
+preload()
+assert {"sklearn.tree", "sklearn.svm", "lightgbm"} <= sys.modules.keys() and "scipy.stats" not in sys.modules
+from sklearn.metrics import label_ranking_average_precision_score as uses_rankdata
+from sklearn.preprocessing import quantile_transform as uses_norm
+assert uses_rankdata([[1, 0, 0], [0, 1, 0]], [[3, 2, 1], [3, 2, 1]]) == 0.75
+assert uses_norm([[1], [2], [3]], n_quantiles=3, output_distribution="normal")[1, 0] == 0
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)

@@ -40,9 +40,10 @@ def _fit(training: Training, settings: dict[str, Any]) -> Estimator:
 
 def _with_ranges(training: Training) -> tuple[Training, Callable[[np.ndarray], np.ndarray]]:
     """No bell curve fits a lopsided number, such as a count that is mostly zero. Its ranges become categories."""
-    from scipy.stats import skew
-
-    skews = np.nan_to_num(skew(training.matrix.astype(float)))
+    deviations = training.matrix - training.matrix.mean(0, dtype=float)
+    squares = deviations**2
+    # `scipy.stats` has this too, and is slow to import.
+    skews = (squares * deviations).mean(0) / np.maximum(squares.mean(0) ** 1.5, 1e-100)
     is_lopsided = (training.level_counts == 0) & (np.abs(skews) > MOST_SKEW) & (len(training) >= FEWEST_ROWS_FOR_RANGES)
     # With the long tail turned to the right, a pile of equal values gets a range of its own.
     signs, shares = np.sign(skews), np.arange(1, RANGES) / RANGES

@@ -45,8 +45,6 @@ def staged(training: Training, rounds: int, parameters: dict[str, Any]) -> tuple
 
 def within_budget(training: Training) -> tuple[Training, np.ndarray, str]:
     """Fewer rows and columns where all would take too long, with the columns kept and the note that says so."""
-    from sklearn.feature_selection import f_classif
-
     # The ensemble estimates true chances. Class weights come in when those are turned into answers.
     training = replace(training, weights=None)
     most_rows = max(10_000, MOST_ROWS_TIMES_CLASSES // training.class_count)
@@ -55,6 +53,8 @@ def within_budget(training: Training) -> tuple[Training, np.ndarray, str]:
         training = training.at_most(most_rows)[0]
         limits.append(f"a sample of {most_rows:,} rows")
     if len(columns) > MOST_COLUMNS:
+        from sklearn.feature_selection import f_classif
+
         merits = np.nan_to_num(f_classif(training.matrix, training.classes)[0])
         columns = np.sort(np.argsort(-merits, kind="stable")[:MOST_COLUMNS])
         limits.append(f"the {MOST_COLUMNS} most telling columns")
