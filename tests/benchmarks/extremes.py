@@ -1,4 +1,4 @@
-"""The standard comparison on tables of extreme shapes, through the command line."""
+"""The default comparison on tables of extreme shapes, through the command line."""
 
 import subprocess
 import sys
@@ -26,10 +26,22 @@ def many_classes():
     return pd.DataFrame(values.round(3)).add_prefix("x").assign(kind=[f"kind {index}" for index in classes])
 
 
+def many_texts():
+    """Twelve words each, from 30,000 made-up ones of uneven frequency. Each class prefers some."""
+    random, rows = np.random.default_rng(0), 100_000
+    letters = np.array(list("abcdefghijklmnopqrstuvwxyz"))
+    words = np.array(["".join(random.choice(letters, size)) for size in random.integers(2, 10, 30_000)])
+    classes, drawn = random.integers(0, 4, rows), (len(words) ** random.random((rows, 12))).astype(int) - 1
+    drawn[:, :3] += np.where(drawn[:, :3] > 20, classes[:, None] - drawn[:, :3] % 4, 0)
+    texts = [" ".join(own) for own in words[drawn]]
+    return pd.DataFrame({"message": texts, "kind": np.array(["order", "refund", "fault", "other"])[classes]})
+
+
 SHAPES = {
     "wide": lambda: patients(100, 2, columns=20_000),
     "levels": many_levels,
     "classes": many_classes,
+    "texts": many_texts,
     "long": lambda: mixed(1_000_000, numbers=20, categories=9),
 }
 

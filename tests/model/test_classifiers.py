@@ -11,6 +11,7 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import CATALOGUE, lineup
 from model.learn.classifiers.svm import margins_of
+from model.learn.nearest import NearestRows
 from model.learn.prepare import Lesson, Preparation
 from model.recipe import BASELINE, ColumnEdit, Fitting, ModelSpec
 from tests.tables import fitted_here, mixed, patients, study_of
@@ -209,3 +210,13 @@ def test_the_sparse_matrix_keeps_the_levels_that_the_dense_one_pools():
     dense, sparse = preparation.matrix(values, "scaled"), preparation.matrix(values, "sparse").toarray()
     np.testing.assert_array_equal(sparse[:, 1:], np.tile(np.eye(100), (3, 1)))
     np.testing.assert_array_equal(dense, np.column_stack([sparse[:, :64], sparse[:, 64:].sum(1)]))
+
+
+@pytest.mark.parametrize("kind", ["measured", "tied", "far from zero"])
+def test_the_rough_pass_finds_the_neighbours_that_scikit_learn_finds(kind):
+    values = np.random.default_rng(0).normal(size=(8_500, 20))
+    values = {"measured": values, "tied": values > 0, "far from zero": values + 300}[kind].astype(np.float32)
+    distances, places = NearestRows(values[300:], 5).of(values[:300])
+    expected = neighbors.NearestNeighbors(algorithm="brute").fit(values[300:]).kneighbors(values[:300])
+    assert distances == pytest.approx(expected[0], rel=1e-4)
+    assert np.array_equal(np.sort(places), np.sort(expected[1]))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from model.learn.classifier import Classifier, Estimator, Setting, Training
+from model.learn.nearest import NearestRows
 
 MOST_ROWS = 50_000
 
@@ -21,17 +22,14 @@ def vote_weights(distances: np.ndarray, voting: str, training_rows: int) -> np.n
 
 
 def _fit(training: Training, settings: dict[str, Any]) -> Estimator:
-    from sklearn.neighbors import NearestNeighbors
-
     training, note = training.at_most(MOST_ROWS)
     k = min(settings["k"], len(training))
     if k < settings["k"]:
         note = "There are fewer training rows than k, so all of them vote."
-    search = NearestNeighbors(n_neighbors=k, algorithm="brute" if training.matrix.shape[1] > 5 else "auto")
-    search.fit(training.matrix)
+    search = NearestRows(training.matrix, k)
 
     def predict(matrix: np.ndarray) -> np.ndarray:
-        distances, nearest = search.kneighbors(matrix)
+        distances, nearest = search.of(matrix)
         weights = vote_weights(distances, settings["voting"], len(training))
         if training.weights is not None:
             weights *= training.weights[nearest]

@@ -62,7 +62,9 @@ def _machine(training: Training, settings: dict[str, Any], gamma: float, approxi
     if settings["kernel"] == "linear":
         return svm.LinearSVC(C=settings["c"], random_state=training.seed).fit(*data).decision_function
     if not approximate:
-        machine = svm.SVC(C=settings["c"], gamma=gamma, tol=0.01, cache_size=500).fit(*data)
+        # Each duel of two among many classes is small, and shrinking it costs more than it saves.
+        shrinks = training.class_count == 2
+        machine = svm.SVC(C=settings["c"], gamma=gamma, tol=0.01, cache_size=500, shrinking=shrinks).fit(*data)
         return lambda matrix: np.concatenate(
             [margins_of(machine, part) for part in np.array_split(matrix, 1 + len(matrix) // 500)]
         )
