@@ -7,6 +7,14 @@ STRIDES, ASKED_AT_ONCE = 64, 128
 ROUNDING = 2e-6  # Of a squared distance in float32, relative to the squared lengths that go into it.
 
 
+def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """In the rows' own precision. scikit-learn's goes through float64, which takes three times as long."""
+    squares = -2 * rows @ others.T
+    squares += (rows**2).sum(1, keepdims=True)
+    squares += (others**2).sum(1)
+    return np.maximum(squares, 0, out=squares)
+
+
 class NearestRows:
     def __init__(self, matrix: np.ndarray, k: int) -> None:
         from sklearn.neighbors import NearestNeighbors

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import ensemble, impute, linear_model, neighbors, pipeline, preprocessing, svm
+from sklearn import ensemble, impute, kernel_approximation, linear_model, neighbors, pipeline, preprocessing, svm
 
 from model.data.dataset import Feature
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import CATALOGUE, lineup
-from model.learn.classifiers.svm import margins_of
+from model.learn.classifiers.svm import margins_of, on_landmarks
 from model.learn.nearest import NearestRows
 from model.learn.prepare import Lesson, Preparation
 from model.recipe import BASELINE, ColumnEdit, Fitting, ModelSpec
@@ -220,3 +220,14 @@ def test_the_rough_pass_finds_the_neighbours_that_scikit_learn_finds(kind):
     expected = neighbors.NearestNeighbors(algorithm="brute").fit(values[300:]).kneighbors(values[:300])
     assert distances == pytest.approx(expected[0], rel=1e-4)
     assert np.array_equal(np.sort(places), np.sort(expected[1]))
+
+
+@pytest.mark.parametrize(("classes", "weighted"), [(2, False), (3, True)])
+def test_the_approximate_svm_is_scikit_learns_nystroem_with_a_ridge(classes, weighted):
+    study = study_of(mixed(1_500, classes=classes).iloc[200:], class_weights=weighted)
+    training = study.data.training_set(0).training("scaled")
+    mapping = kernel_approximation.Nystroem(gamma=0.1, n_components=800, random_state=training.seed)
+    features = mapping.fit_transform(training.matrix.astype(float))
+    expected = linear_model.RidgeClassifier(alpha=0.5).fit(features, training.classes, training.weights)
+    margins = on_landmarks(training, 0.1, 0.5)(training.matrix)
+    assert margins == pytest.approx(expected.decision_function(features), abs=0.002)

@@ -7,6 +7,7 @@ import numpy as np
 
 from model.learn.classifier import Classifier, Estimator, Training
 from model.learn.classifiers.boosters import STAGES, staged, within_budget
+from model.learn.nearest import squared_distances
 
 SMALL_TREES = {"num_leaves": 4, "learning_rate": 0.1, "bagging_fraction": 0.7, "bagging_freq": 1}
 PLAIN_FREEDOM, SPLINE_FREEDOMS = 0.03, (0.1, 1.0)
@@ -53,10 +54,8 @@ def _logistic(matrix: np.ndarray, classes: np.ndarray, freedom: float) -> Predic
 
 
 def _distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    squares = -2 * points @ others.T
-    squares += (points**2).sum(1, keepdims=True)
-    squares += (others**2).sum(1)
-    return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+    squares = squared_distances(points, others)
+    return np.sqrt(squares, out=squares)
 
 
 def _kernel_ridge(points: np.ndarray, targets: np.ndarray) -> Predict:
@@ -82,7 +81,9 @@ def _kernels(points: np.ndarray, training: Training) -> Predict:
 
     targets = np.eye(training.class_count, dtype=np.float32)[training.classes]
     shares = targets.mean(0)
-    drawn = np.random.default_rng(training.seed).permutation(len(points))[: KERNEL_ROWS * MOST_KERNELS]
+    drawn = np.random.default_rng(training.seed).permutation(len(points))[
+        : KERNEL_ROWS * min(training.class_count, MOST_KERNELS)
+    ]
     blocks = np.array_split(drawn, -(-len(drawn) // KERNEL_ROWS))
     kernels = [_kernel_ridge(points[block], targets[block] - shares) for block in blocks]
     # It estimates shares, and this spreads them about as widely as log odds.

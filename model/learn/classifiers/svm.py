@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from model.learn.classifier import Classifier, Estimator, Setting, Training
+from model.learn.nearest import squared_distances
 from model.splits import inner_folds, stratified_sample
 
 MOST_EXACT_ROWS = 25_000
 MOST_APPROXIMATED_ROWS = 100_000
-LANDMARKS = 800
+LANDMARKS, ROWS_AT_ONCE = 800, 2_000
 Margins = Callable[[np.ndarray], np.ndarray]
 
 
@@ -56,7 +57,7 @@ def _calibration_folds(training: Training) -> list[tuple[np.ndarray, np.ndarray]
 
 
 def _machine(training: Training, settings: dict[str, Any], gamma: float, approximate: bool) -> Margins:
-    from sklearn import kernel_approximation, linear_model, svm
+    from sklearn import svm
 
     data = training.matrix, training.classes, training.weights
     if settings["kernel"] == "linear":
@@ -68,10 +69,38 @@ def _machine(training: Training, settings: dict[str, Any], gamma: float, approxi
         return lambda matrix: np.concatenate(
             [margins_of(machine, part) for part in np.array_split(matrix, 1 + len(matrix) // 500)]
         )
-    landmarks = kernel_approximation.Nystroem(gamma=gamma, n_components=LANDMARKS, random_state=training.seed)
-    model = linear_model.RidgeClassifier(alpha=0.5 / settings["c"], copy_X=False)
-    model.fit(landmarks.fit_transform(training.matrix), *data[1:])
-    return lambda matrix: model.decision_function(landmarks.transform(matrix))
+    return on_landmarks(training, gamma, 0.5 / settings["c"])
+
+
+def on_landmarks(training: Training, gamma: float, ridge: float) -> Margins:
+    """What `Nystroem` and `RidgeClassifier` give together, in a third of the time: the features are never whitened."""
+    from scipy.linalg import solve
+
+    landmarks = training.matrix[np.random.RandomState(training.seed).permutation(len(training))[:LANDMARKS]]
+
+    def kernel(rows: np.ndarray) -> np.ndarray:
+        """With a last column of ones, for the intercept."""
+        ends = np.ones((len(rows), len(landmarks) + 1))
+        ends[:, :-1] = np.exp(-gamma * squared_distances(rows, landmarks))
+        return ends
+
+    wanted = np.arange(training.class_count)[1 if training.class_count == 2 else 0 :]
+    roots = np.ones((len(training), 1)) if training.weights is None else np.sqrt(training.weights)[:, None]
+    targets = np.where(training.classes[:, None] == wanted, roots, -roots)
+    # Equal landmarks would make the penalty singular.
+    penalty = np.exp(-gamma * squared_distances(landmarks.astype(float), landmarks.astype(float)))
+    squares = np.pad(ridge * (penalty + 1e-6 * np.eye(len(landmarks))), (0, 1))
+    sums = np.zeros((len(squares), len(wanted)))
+    for part in np.array_split(np.arange(len(training)), 1 + len(training) // ROWS_AT_ONCE):
+        features = kernel(training.matrix[part])
+        features *= roots[part]
+        squares += features.T @ features
+        sums += features.T @ targets[part]
+    weights = solve(squares, sums, assume_a="sym")
+    weights = weights[:, 0] if len(wanted) == 1 else weights
+    return lambda matrix: np.concatenate(
+        [kernel(part) @ weights for part in np.array_split(matrix, 1 + len(matrix) // ROWS_AT_ONCE)]
+    )
 
 
 def margins_of(machine: Any, matrix: np.ndarray) -> np.ndarray:
