@@ -43,7 +43,7 @@ class MarkedTexts(QTextEdit):
 
     def _fit_height(self) -> None:
         height = min(int(self.document().size().height()), MOST_LINES * self.fontMetrics().lineSpacing())
-        self.setFixedHeight(height + self.height() - self.viewport().height() + 2)
+        self.setFixedHeight(height + 2 * self.frameWidth() + 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

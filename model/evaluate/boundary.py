@@ -175,5 +175,7 @@ def boundaries(
 
 def plane_accuracy(study: Study, spec: ModelSpec, plane: Plane, rule: DecisionRule, pool: Pool, watch: Watch) -> float:
     """The two-column model's own score, over the study's splits."""
-    calls = [partial(right_answers, spec, plane, index, rule) for index in range(probes.rounds(study.data))]
+    calls = [
+        partial(right_answers, spec, plane, index, rule) for index in range(probes.scored_rounds(spec, study.data))
+    ]
     return float(np.concatenate(gather(study.data, calls, pool, watch, "Scoring the two columns")).mean())

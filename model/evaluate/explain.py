@@ -43,7 +43,7 @@ def importance(card: Scorecard, name: str, pool: Pool, watch: Watch) -> pd.DataF
             predictions.rule_for_fold(index),
             sets,
         )
-        for index in range(probes.rounds(study.data))
+        for index in range(probes.scored_rounds(study.specs[name], study.data))
     ]
     answers, lines = gather(study.data, calls, pool, watch, "Shuffling columns"), []
     for columns in sets:

@@ -15,6 +15,7 @@ from model.experiment import probes
 from model.experiment.pool import Pool
 from model.experiment.result import Result
 from model.experiment.run import attempt
+from model.experiment.tasks import Outcome, scored_training_rows
 from model.experiment.weighing import Fits, mixed_outcome, mixtures
 from model.experiment.worker import Failure
 from model.learn.catalogue import entry_of, title
@@ -25,6 +26,7 @@ from model.watch import Watch
 
 SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
 Point = tuple[Settings, float]  # The settings to change, and the share of the training rows to learn from.
+AS_COMPARED: Point = ({}, 1.0)
 
 
 def gaps(card: Scorecard) -> pd.DataFrame:
@@ -91,17 +93,25 @@ def _curve(result: Result, name: str, points: Sequence[Point], pool: Pool, watch
 def _refits(result: Result, name: str, points: Sequence[Point], pool: Pool, watch: Watch) -> list[dict[int, Any]]:
     """For each point and fold, the answer of `probes.refit` or its failure."""
     folds = result.scored_folds(name)
+    data, new = result.study.data, [point for point in points if point != AS_COMPARED]
     calls = [
         partial(probes.refit, _varied(result.spec_for_fold(name, fold), settings), fold, share)
         for fold in folds
-        for settings, share in points
+        for settings, share in new
     ]
-    answers = attempt(result.study.data, calls, pool, watch, "Refitting")
-    refits = [dict(zip(folds, answers[position :: len(points)], strict=True)) for position in range(len(points))]
-    return [
-        _calibrated(result, name, fits) if settings else fits
-        for fits, (settings, _) in zip(refits, points, strict=True)
-    ]
+    answers = attempt(data, calls, pool, watch, "Refitting")
+
+    def as_compared(fold: int) -> tuple[Outcome, int, np.ndarray]:
+        rows = data.train_rows(fold)
+        return result.outcomes[name][fold], len(rows), data.dataset.classes[scored_training_rows(rows)]
+
+    def fits_of(point: Point) -> dict[int, Any]:
+        if point == AS_COMPARED:
+            return {fold: as_compared(fold) for fold in folds}
+        fits = dict(zip(folds, answers[new.index(point) :: len(new)], strict=True))
+        return _calibrated(result, name, fits) if point[0] else fits
+
+    return list(map(fits_of, points))
 
 
 def _calibrated(result: Result, name: str, fits: dict[int, Any]) -> dict[int, Any]:

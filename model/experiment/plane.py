@@ -13,7 +13,7 @@ from model.learn.fitting import Model, TrainingSet
 from model.recipe import ModelSpec, Settings
 from model.splits import stratified_sample
 
-MOST_TRAINING_ROWS = 10_000
+MOST_TRAINING_ROWS, MOST_ENSEMBLE_ROWS = 10_000, 3_000
 Plane = tuple[int, int] | None  # Two features, or the first two principal components.
 Extent = tuple[float, float, float, float]  # Left, right, bottom, top.
 
@@ -56,7 +56,8 @@ class Grid:
 def _fit(spec: ModelSpec, plane: Plane, index: int, data: SplitData) -> tuple[Model, PlaneModel]:
     def make() -> tuple[Model, PlaneModel]:
         dataset, (train, test) = data.dataset, split_rows(data, index)
-        train = train[stratified_sample(dataset.classes[train], MOST_TRAINING_ROWS, 0)]
+        most = MOST_ENSEMBLE_ROWS if spec.members else MOST_TRAINING_ROWS
+        train = train[stratified_sample(dataset.classes[train], most, 0)]
         rows, options = np.concatenate([train, test]), data.options.but(best_columns=0)
         if plane is None:
             features = Feature("1", "1"), Feature("2", "2")

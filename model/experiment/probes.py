@@ -17,7 +17,8 @@ from model.metrics import METRICS
 from model.recipe import ModelSpec
 from model.splits import inner_folds, stratified_sample
 
-MOST_ROUNDS = 10
+MOST_ROUNDS, FEWEST_ROUNDS = 10, 4
+ENOUGH_TEST_ROWS = 2_000
 MOST_TEST_ROWS = 2_000
 MOST_PROBED_SETS = 100
 SHUFFLES = 5
@@ -26,6 +27,13 @@ SHUFFLES = 5
 def rounds(data: SplitData) -> int:
     """How many splits an analysis uses."""
     return min(data.folds.per_repeat, MOST_ROUNDS)
+
+
+def scored_rounds(spec: ModelSpec, data: SplitData) -> int:
+    """An ensemble is slow to fit, so an analysis of it makes do with the splits that test enough rows."""
+    if not spec.members or data.folds.scheme == "loo":
+        return rounds(data)
+    return min(rounds(data), max(FEWEST_ROUNDS, -(-ENOUGH_TEST_ROWS // len(data.folds.test(0)))))
 
 
 def split_rows(data: SplitData, index: int) -> tuple[np.ndarray, np.ndarray]:

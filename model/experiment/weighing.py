@@ -43,7 +43,7 @@ def mixtures(spec: ModelSpec, fits: Fits, inner: Fits | None = None) -> dict[int
     """For each fold that needs one, and for `ALL_ROWS`. A single split relies on `inner` folds of its training rows."""
     if not (spec.calibrated or usual_weights(spec)) or not fits.outcomes:
         return {}
-    own, within = fits.held_out(), list(inner.held_out().values()) if inner else []
+    own, within = fits.held_out(), list(inner.held_out().values()) if inner and inner.outcomes else []
     found: dict[int, Mixture] = {}
     for served, sources in _sources(fits.data, list(own)):
         parts = [*within, *(own[fold] for fold in sources)]

@@ -23,7 +23,7 @@ COMMANDS = {
     "… --explain": f"{_QUICK} --explain",
     "… --curves": f"{_QUICK} --curves",
     "… --xlsx --html": f"{_QUICK} --xlsx --html",
-    "predict": "predict work.tenfold table.csv --out new.csv --classifier boosting",
+    "predict": "predict work.tenfold table.csv --out new.csv --classifier ensemble",
 }
 
 
@@ -45,7 +45,7 @@ def in_window(stage, folder):
     for position, name in enumerate(("column summary", "correlations", "scatter plot"), 1):
         steps[name] = lambda position=position: window.page("data").tabs.setCurrentIndex(position)
     steps |= {"compare": window.compare, "change the metric": partial(document.change, metric="auc")}
-    steps |= {"focus on boosting": partial(document.set_focus, "boosting")}
+    steps |= {"focus on the ensemble": partial(document.set_focus, "ensemble")}
     steps |= {name: partial(window.go_to, name) for name in ("folds", *VIEWS, "predict")}
     steps |= {"classify the table": lambda: window.page("predict").open(folder / "table.csv")}
     reports = window.reports
