@@ -82,6 +82,21 @@ class Bars(Chart):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Forest(Chart):
+    """Estimates with their intervals, one to a line. A line whose value is NaN shows only its texts, as a heading."""
+
+    labels: list[str]
+    values: np.ndarray
+    lows: np.ndarray
+    highs: np.ndarray
+    texts: list[str]  # Printed to the right of each line.
+    x_label: str
+    reference: float | None = None  # Where an upright line marks no effect, or the overall score.
+    is_logarithmic: bool = False
+    tint: Tint = "accent"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Heatmap(Chart):
     rows: list[str]
     columns: list[str]

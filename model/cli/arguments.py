@@ -94,6 +94,7 @@ def _add_reports(command: argparse.ArgumentParser) -> None:
     add("--curves", action="store_true", help="thresholds, calibration, and learning and setting curves")
     add("--boundary", nargs=2, metavar="COL", help="the best classifier's decision regions on two columns")
     add("--why", type=_at_least_one, metavar="ROW", help="why the best classifier classed this row as it did")
+    add("--paper", action="store_true", help="the tables for a paper")
     add("--xlsx", action="store_true", help="also write report.xlsx")
     add("--html", action="store_true", help="also write report.html (the window's has plots too)")
     add("--save", type=Path, metavar="PROJECT", help="also write the project file")

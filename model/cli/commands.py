@@ -74,7 +74,9 @@ def run(options: Namespace, pool: Pool) -> int:
         assert session.problem is not None
         raise session.problem
     row = None if options.why is None else study.tested_row(options.why)
-    extras = Extras(options.explain, options.curves, _plane(study, options.boundary), row, options.xlsx, options.html)
+    extras = Extras(
+        options.explain, options.curves, _plane(study, options.boundary), row, options.xlsx, options.html, options.paper
+    )
     names = [*STANDARD_FILES, *extras.names, *(["tuning.csv"] if options.tune else [])]
     if study.data.options.best_columns or any(map(chooses_columns, study.specs)):
         names.append("chosen_columns.csv")

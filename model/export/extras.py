@@ -20,7 +20,7 @@ from model.learn.catalogue import entry_of, in_sentence
 from model.watch import StoppedError, Watch
 
 EFFECTS_SHOWN = 5
-_FILES = {
+_FILES: dict[str, tuple[str, ...]] = {
     "explain": (
         "importance.csv",
         "effects.csv",
@@ -31,6 +31,7 @@ _FILES = {
         "words.csv",
     ),
     "curves": ("thresholds.csv", "calibration.csv", "learning_curve.csv", "setting_curve.csv"),
+    "paper": (),
     "plane": ("boundary.csv",),
     "row": ("why.csv", "why_words.csv"),
     "workbook": ("report.xlsx",),
@@ -49,6 +50,7 @@ class Extras:
     row: int | None = None  # A row of the dataset to explain.
     workbook: bool = False
     page: bool = False
+    paper: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -86,6 +88,8 @@ def _pieces(card: Scorecard, extras: Extras, pool: Pool, watch: Watch) -> Iterat
         yield from _explanations(card, names, pool, watch)
     if extras.curves:
         yield from _curves(card, names, pool, watch)
+    if extras.paper:
+        yield from _paper(card, names, pool, watch)
     if plane := extras.plane:
         specs = [card.result.spec_for_split(best, 0)]
         yield (
@@ -95,6 +99,10 @@ def _pieces(card: Scorecard, extras: Extras, pool: Pool, watch: Watch) -> Iterat
         )
     if extras.row is not None:
         yield from _why(card, best, extras.row, pool, watch)
+
+
+def _paper(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watch) -> Iterator[Piece]:
+    yield from ()
 
 
 def _why(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> Iterator[Piece]:

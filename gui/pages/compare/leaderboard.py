@@ -48,7 +48,7 @@ def _frame(card: Scorecard, every_metric: bool) -> pd.DataFrame:
         CLARITY,
         NOTES,
     ]
-    return pd.DataFrame(lines, columns=headings)
+    return pd.DataFrame(lines, columns=headings).drop(columns=[] if every_metric else [CLASSIFYING])
 
 
 class _Model(FrameModel):

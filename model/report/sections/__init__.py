@@ -1,0 +1,1 @@
+"""One file for each topic. A section is a function from a `Subject` to its `Content`, which may be empty."""
