@@ -18,6 +18,7 @@ from gui.widgets.controls import literal, named
 from gui.widgets.formula_dialogs import ask_formula, ask_rule
 from model import VERSION
 from model.data.samples import SAMPLES
+from model.export.documents import FORMATS
 
 Key = QKeySequence.StandardKey
 
@@ -92,8 +93,8 @@ class Menus(QObject):
         self.export = self._add(
             self.export_menu, "All reports as &CSV…", reports.folder, "Ctrl+E", lambda: reports.card
         )
-        for text, act in (("E&xcel workbook…", reports.workbook), ("&Web page…", reports.page), ("&PDF…", reports.pdf)):
-            self._add(self.export_menu, text, act, when=lambda: reports.card)
+        for suffix, name in FORMATS.items():
+            self._add(self.export_menu, f"{name}…", partial(reports.save, suffix), when=lambda: reports.card)
         self.export_menu.addSeparator()
         commas = self._add(
             self.export_menu,

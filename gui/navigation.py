@@ -9,6 +9,7 @@ class Place(StrEnum):
     FOLDS = auto()
     EXPLORE = auto()
     PREDICT = auto()
+    REPORT = auto()
 
 
 TITLES = {
@@ -17,4 +18,5 @@ TITLES = {
     Place.FOLDS: "Folds",
     Place.EXPLORE: "Explore",
     Place.PREDICT: "Predict",
+    Place.REPORT: "Report",
 }

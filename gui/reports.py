@@ -1,32 +1,40 @@
 """Writing reports from the window."""
 
-import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
 
-from PySide6.QtCore import QBuffer, QMarginsF
-from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtCore import QObject
 
 from gui import dialogs, places
 from gui.saver import Saver
-from model.charts.shapes import Chart
 from model.evaluate.scorecard import Scorecard
-from model.export.files import Writer, text_writer, write_files
+from model.export.documents import FORMATS, document_writer
+from model.export.files import write_files
 from model.export.folder import dated_folder, report_files
-from model.export.page import Picture, report_page
-from model.export.workbook import workbook_writer
-from model.watch import Watch
+from model.recipe import ReportChoices
+from model.report.assembly import Assembler
 
 
-class Reports:
+class Reports(QObject):
     def __init__(self, saver: Saver) -> None:
+        super().__init__(saver)
         self.saver, self.document, self.window = saver, saver.document, saver.window
+        self._assembler: Assembler | None = None
+        self.document.changed.connect(self._forget)
 
     @property
     def card(self) -> Scorecard | None:
         card = self.document.card
         return card if card and card.predictions and not card.result.is_running else None
+
+    def _forget(self) -> None:
+        """What has been worked out holds for as long as only the report's own choices change."""
+        if self._assembler and not (self.card and _shows_the_same(self.card, self._assembler.card)):
+            self._assembler = None
+
+    def assembler(self, card: Scorecard) -> Assembler:
+        self._forget()
+        self._assembler = self._assembler or Assembler(card, self.document.pool)
+        return self._assembler
 
     def folder(self) -> None:
         if (card := self.card) and (
@@ -35,62 +43,17 @@ class Reports:
             folder, decimal = dated_folder(parent, card.study.draft.table.origin.name), places.decimal_mark()
             self.saver.start(folder, lambda watch: write_files(report_files(card, folder, decimal), (), watch))
 
-    def workbook(self) -> None:
-        if card := self.card:
-            self.saver.save("Export a workbook", _file_name(card, ".xlsx"), lambda watch: workbook_writer(card, watch))
-
-    def page(self) -> None:
-        self._illustrated("Export a web page", ".html", text_writer)
-
-    def pdf(self) -> None:
-        self._illustrated("Export a PDF", ".pdf", _pdf_writer)
-
-    def _illustrated(self, title: str, suffix: str, writer: Callable[[str], Writer]) -> None:
-        from gui.plots.picture import image, png
-        from model.charts.report import report_charts
-
-        if not (card := self.card) or not (path := dialogs.file_to_save(self.window, title, _file_name(card, suffix))):
-            return
-        figures: list[tuple[Chart, QImage]] = []
-
-        def report(watch: Watch) -> Writer:
-            pictures = [Picture(chart.title, chart.caption, png(picture)) for chart, picture in figures]
-            return writer(report_page(card, pictures, on_paper=suffix == ".pdf"))
-
-        def charts(watch: Watch) -> Iterator[Chart | None]:
-            for chart in report_charts(card):
-                yield chart
-                # Each is drawn on the window's thread, which needs turns of its own in between.
-                time.sleep(0.1)
-            yield None
-
-        def drawn(chart: Chart | None) -> None:
-            if chart is not None:
-                figures.append((chart, image(chart, titled=False, scale=2)))
-            else:
-                self.saver.write(path, report)
-
-        self.document.jobs.start(f"figures {path}", charts, drawn, must_finish=True)
+    def save(self, suffix: str) -> None:
+        """The report as the Report page has it."""
+        if (card := self.card) and card.best:
+            assembler, choices = self.assembler(card), self.document.recipe.viewing.report
+            self.saver.save(
+                f"Save the report: {FORMATS[suffix]}",
+                f"{Path(card.study.draft.table.origin.name).stem} report{suffix}",
+                lambda watch: document_writer(assembler.report(choices, watch), suffix, card, watch),
+            )
 
 
-def _file_name(card: Scorecard, suffix: str) -> str:
-    return f"{Path(card.study.draft.table.origin.name).stem} report{suffix}"
-
-
-def _pdf_writer(html: str) -> Writer:
-    def write(file: BinaryIO) -> None:
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        pdf = QPdfWriter(buffer)
-        pdf.setCreator("Tenfold")
-        pdf.setResolution(96)
-        pdf.setPageLayout(
-            QPageLayout(QPageSize(QPageSize.PageSizeId.A4), QPageLayout.Orientation.Portrait, QMarginsF())
-        )
-        text = QTextDocument()
-        text.setHtml(html)
-        # Without a page size of its own, the document gets margins and page numbers.
-        text.print_(pdf)
-        file.write(buffer.data().data())
-
-    return write
+def _shows_the_same(card: Scorecard, other: Scorecard) -> bool:
+    recipes = [own.study.recipe.but(report=ReportChoices()) for own in (card, other)]
+    return card.result.outcomes is other.result.outcomes and recipes[0] == recipes[1]

@@ -37,6 +37,7 @@ PAGES: dict[str, str] = {
     Place.FOLDS: "gui.pages.folds",
     Place.EXPLORE: "gui.pages.explore",
     Place.PREDICT: "gui.pages.predict",
+    Place.REPORT: "gui.pages.report",
 }
 LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special")
 
@@ -197,7 +198,10 @@ class Window(QMainWindow):
     def _announce(self, path: Path) -> None:
         folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
         actions: dict[str, Callable[[], object]] = {"Show folder": lambda: QDesktopServices.openUrl(folder)}
-        self._tell(f"Saved {path}", actions | ({"Also a PDF to read…": self.reports.pdf} if path.is_dir() else {}))
+        self._tell(
+            f"Saved {path}",
+            actions | ({"Also a report to read": lambda: self.go_to(Place.REPORT)} if path.is_dir() else {}),
+        )
 
     def _close_if_written(self) -> None:
         if self._closes_after_writing and not self.document.jobs.is_writing:

@@ -95,8 +95,15 @@ def _add_reports(command: argparse.ArgumentParser) -> None:
     add("--boundary", nargs=2, metavar="COL", help="the best classifier's decision regions on two columns")
     add("--why", type=_at_least_one, metavar="ROW", help="why the best classifier classed this row as it did")
     add("--paper", action="store_true", help="the tables for a paper")
-    add("--xlsx", action="store_true", help="also write report.xlsx")
-    add("--html", action="store_true", help="also write report.html (the window's has plots too)")
+    for suffix in ("docx", "pdf", "html", "xlsx"):
+        add(f"--{suffix}", action="store_true", help=f"also write report.{suffix}")
+    add(
+        "--audience",
+        choices=("paper", "manager", "record"),
+        help="of that report; default: record, or with --paper paper",
+    )
+    add("--title", metavar="TEXT", help="of that report")
+    add("--sections", metavar="A,B", help="of that report, such as methods,results,roc")
     add("--save", type=Path, metavar="PROJECT", help="also write the project file")
 
 

@@ -11,7 +11,19 @@ from model.data.misfits import EVERY_COLUMN
 from model.data.table import Table
 from model.errors import InputError
 from model.learn.catalogue import entry, with_tuned
-from model.recipe import BASELINE, ColumnEdit, Conversion, Formula, ModelName, ModelSpec, Reading, Recipe, Threshold
+from model.recipe import (
+    BASELINE,
+    ColumnEdit,
+    Conversion,
+    Formula,
+    ModelName,
+    ModelSpec,
+    Reading,
+    Recipe,
+    ReportChoices,
+    Threshold,
+)
+from model.report.outline import chosen_sections
 from model.words import listed, quoted
 
 _UNSET = Reading()
@@ -124,6 +136,7 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
         calibrate=base.fitting.calibrate and not options.uncalibrated,
         **given(best_columns=options.best_columns, trials=options.trials, metric=options.metric, threshold=threshold),
     )
+    recipe = recipe.but(report=_report_choices(options, base.viewing.report))
     if recipe.target is None:
         lost = f" The one that {options.like.name} predicts is not in this table." if options.like else ""
         raise InputError(f"Name the column to predict with --target.{lost}")
@@ -135,6 +148,18 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
     for text in options.set:
         recipe = _with_setting(recipe, text)
     return with_tuned(recipe) if options.tune else recipe
+
+
+def _report_choices(options: Namespace, base: ReportChoices) -> ReportChoices:
+    usual = "paper" if options.paper else base.audience if options.like else "record"
+    choices = base.but(title=options.title or base.title)
+    if (audience := options.audience or usual) != base.audience:
+        choices = choices.but(audience=audience, sections=None)
+    if options.sections is not None:
+        choices = choices.but(sections=tuple(filter(None, map(str.strip, options.sections.split(",")))))
+    # An unknown section is refused before anything is fitted.
+    chosen_sections(choices)
+    return choices
 
 
 def conversions_of(options: Namespace, table: Table) -> dict[str, Conversion]:

@@ -22,6 +22,7 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
 from model.experiment.study import Source, Study
 from model.export import reports
+from model.export.documents import FORMATS
 from model.export.extras import Extras, extra_files
 from model.export.files import check_destinations, write_files
 from model.export.folder import STANDARD_FILES, clear_earlier_reports, csv_files, report_files
@@ -74,8 +75,9 @@ def run(options: Namespace, pool: Pool) -> int:
         assert session.problem is not None
         raise session.problem
     row = None if options.why is None else study.tested_row(options.why)
+    documents = tuple(suffix for suffix in FORMATS if getattr(options, suffix[1:]))
     extras = Extras(
-        options.explain, options.curves, _plane(study, options.boundary), row, options.xlsx, options.html, options.paper
+        options.explain, options.curves, _plane(study, options.boundary), row, documents, options.paper
     )
     names = [*STANDARD_FILES, *extras.names, *(["tuning.csv"] if options.tune else [])]
     if study.data.options.best_columns or any(map(chooses_columns, study.specs)):

@@ -13,10 +13,10 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
 from model.export import reports
 from model.export.delimited import csv_writer
-from model.export.files import Writer, text_writer
-from model.export.page import report_page
-from model.export.workbook import workbook_writer
+from model.export.documents import FORMATS, document_writer
+from model.export.files import Writer
 from model.learn.catalogue import entry_of, in_sentence
+from model.report.assembly import Assembler
 from model.watch import StoppedError, Watch
 
 EFFECTS_SHOWN = 5
@@ -34,10 +34,9 @@ _FILES: dict[str, tuple[str, ...]] = {
     "paper": (),
     "plane": ("boundary.csv",),
     "row": ("why.csv", "why_words.csv"),
-    "workbook": ("report.xlsx",),
-    "page": ("report.html",),
 }
 EXTRA_FILES = tuple(name for names in _FILES.values() for name in names)
+EXTRA_FILES += tuple(f"report{suffix}" for suffix in FORMATS)
 # A file, the classifier that this piece of it is about, and how to work the piece out.
 Piece = tuple[str, str, Callable[[], pd.DataFrame]]
 
@@ -48,14 +47,13 @@ class Extras:
     curves: bool = False
     plane: tuple[int, int] | None = None  # Two features to draw a boundary on.
     row: int | None = None  # A row of the dataset to explain.
-    workbook: bool = False
-    page: bool = False
+    documents: tuple[str, ...] = ()  # The suffixes of the formats to write the report in.
     paper: bool = False
 
     @property
     def names(self) -> list[str]:
         asked = [field for field in _FILES if getattr(self, field) is not None and getattr(self, field) is not False]
-        return [name for field in asked for name in _FILES[field]]
+        return [name for field in asked for name in _FILES[field]] + [f"report{suffix}" for suffix in self.documents]
 
 
 def extra_files(
@@ -73,10 +71,12 @@ def extra_files(
         else:
             frames.setdefault(file, []).append(frame)
     files = {folder / file: csv_writer(pieces, decimal) for file, pieces in frames.items()}
-    if extras.workbook:
-        files[folder / "report.xlsx"] = workbook_writer(card, watch)
-    if extras.page:
-        files[folder / "report.html"] = text_writer(report_page(card))
+    if extras.documents and card.best is None:
+        failures.append("No classifier has finished, so there is no report to read.")
+    elif extras.documents:
+        report = Assembler(card, pool).report(card.study.recipe.viewing.report, watch)
+        files |= {folder / f"report{own}": document_writer(report, own, card, watch) for own in extras.documents}
+        failures += report.problems
     return files, failures
 
 

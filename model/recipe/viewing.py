@@ -16,6 +16,15 @@ class Threshold(Frozen, frozen=True):
         return self.rule not in ("fixed", "dragged")
 
 
+Audience = Literal["paper", "manager", "record"]
+
+
+class ReportChoices(Frozen, frozen=True):
+    audience: Audience = "paper"
+    title: str = ""  # Empty leaves it to Tenfold.
+    sections: tuple[str, ...] | None = None  # `None` for those that the audience usually gets.
+
+
 class Viewing(Frozen, frozen=True):
     """`None` leaves a choice to Tenfold."""
 
@@ -23,3 +32,4 @@ class Viewing(Frozen, frozen=True):
     metric: str | None = None
     threshold: Threshold | None = None
     chosen: str | None = None  # The classifier for new rows.
+    report: ReportChoices = ReportChoices()

@@ -49,7 +49,8 @@ def in_window(stage, folder):
     steps |= {name: partial(window.go_to, name) for name in ("folds", *VIEWS, "predict")}
     steps |= {"classify the table": lambda: window.page("predict").open(folder / "table.csv")}
     reports = window.reports
-    steps |= {"export CSV": reports.folder, "export XLSX": reports.workbook, "export PDF": reports.pdf}
+    steps |= {"export CSV": reports.folder, "report": partial(window.go_to, "report")}
+    steps |= {f"save {suffix}": partial(reports.save, suffix) for suffix in (".docx", ".pdf", ".xlsx")}
     steps |= {"save": window.storage.save, "reopen": partial(window.storage.open, folder / "table.tenfold")}
     for name, step in steps.items():
         yield name, stage.run(step)

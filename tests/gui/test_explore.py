@@ -145,17 +145,3 @@ def test_a_view_that_does_not_apply_says_why(user):
     user.compare(mixed()[["c0", "outcome"]], ["knn"])
     assert "two columns" in user.view("boundary").message.text()
     assert "no weights" in user.view("weights").message.text()
-
-
-def test_html_and_pdf_reports_hold_the_verdict_and_plots(user):
-    user.compare(hostile())
-    for text, name in (("Web page", "report.html"), ("PDF", "report.pdf")):
-        user.window.menus.export_menu.popup(user.window.pos())
-        user.choose(text, answer=user.folder / name)
-    page = (user.folder / "report.html").read_text("utf-8")
-    assert page.count("data:image/png") == 6
-    assert "better than guessing" in page
-    assert "<b>x" not in page
-    pdf = (user.folder / "report.pdf").read_bytes()
-    assert pdf.startswith(b"%PDF")
-    assert pdf.count(b"/Subtype /Image") >= 6

@@ -128,7 +128,7 @@ def test_a_save_during_a_save_follows_it(user, monkeypatch):
 def test_a_pdf_is_finished_though_the_user_quits_at_once(user):
     user.compare(mixed(80), ["tree"])
     user.answers = [user.folder / "report.pdf"]
-    user.window.reports.pdf()
+    user.window.reports.save(".pdf")
     user.window.close()
     user.qtbot.waitUntil(lambda: not user.window.isVisible(), timeout=60_000)
     assert (user.folder / "report.pdf").read_bytes().startswith(b"%PDF")

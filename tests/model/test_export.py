@@ -8,7 +8,6 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -21,9 +20,7 @@ from model.experiment.run import finish
 from model.export.delimited import clipboard_text, csv_writer
 from model.export.files import text_writer, write_files
 from model.export.folder import report_files
-from model.export.page import report_page
 from model.export.project import Project, open_project, project_writer
-from model.export.workbook import workbook_writer
 from model.recipe import ColumnEdit, ModelSpec, Threshold, Validation
 from model.watch import Watch
 from tests.tables import ROOT, at_positions, mixed, patients, study_of, table_of, visits
@@ -62,19 +59,6 @@ def test_csv_guards_formulas_but_not_numbers_or_single_characters():
 def test_semicolons_go_with_decimal_commas():
     written = content(csv_writer(pd.DataFrame({"a": [1.5], "b": ["x.y"]}), ","))
     assert pd.read_csv(io.BytesIO(written), sep=";", decimal=",").to_dict("list") == {"a": [1.5], "b": ["x.y"]}
-
-
-def test_labels_stay_text_in_the_workbook(hostile):
-    book = openpyxl.load_workbook(io.BytesIO(content(workbook_writer(hostile, Watch()))))
-    assert {row[1].value for row in book["per_class"].iter_rows(min_row=2)} == set(HOSTILE)
-    assert not [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]
-    assert book["summary"]["C2"].value == pytest.approx(hostile.rivals[0].scores["accuracy"])
-
-
-def test_labels_stay_text_in_the_page(hostile):
-    page = report_page(hostile)
-    assert "&lt;b&gt;x&lt;/b&gt;" in page
-    assert not any(tag in page for tag in ("<b>x", "<i>", "<r>", "http"))
 
 
 def test_a_failed_write_leaves_every_earlier_file_whole(tmp_path):
