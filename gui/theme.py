@@ -1,4 +1,4 @@
-"""Every colour, light and dark. A class or a classifier has the same one everywhere."""
+"""The window's colours, light and dark."""
 
 from dataclasses import asdict, dataclass
 from string import Template
@@ -9,62 +9,21 @@ from PySide6.QtWidgets import QApplication
 
 from gui import places
 from model import RESOURCES
+from model.charts.palette import ON_WHITE, Palette
 from model.charts.shapes import Tint
-from model.learn.catalogue import CATALOGUE, entry_of
-from model.recipe import BASELINE
 
 APPEARANCES = ("System", "Light", "Dark")
 
 
 @dataclass(frozen=True)
-class Theme:
-    window: str
-    surface: str
-    line: str
-    faint: str
-    muted: str
-    text: str
-    accent: str
-    on_accent: str
-    highlight: str
-    warning: str
-    contrast: str  # The opposite of the accent, for what is negative or worse.
-    series: tuple[str, ...]  # The first six stay apart under colour blindness (after Okabe and Ito).
-
+class Theme(Palette):
     def colour(self, tint: Tint, alpha: float = 1.0) -> QColor:
-        if isinstance(tint, str) and hasattr(self, tint):
-            colour = QColor(getattr(self, tint))
-        elif tint == BASELINE:
-            colour = QColor(self.faint)
-        else:
-            index = list(CATALOGUE).index(entry_of(tint).key) - 1 if isinstance(tint, str) else int(tint)
-            if isinstance(tint, str):
-                index = _CLASSIFIER_ORDER[index % len(_CLASSIFIER_ORDER)]
-            lap, place = divmod(index, len(self.series))
-            colour = QColor(self.series[place])
-            colour = (colour, colour.darker(150), colour.lighter(135))[lap % 3]
+        colour = QColor(self.code(tint))
         colour.setAlphaF(alpha)
         return colour
 
 
-# The standard classifiers get the colours that are easiest to tell apart.
-_CLASSIFIER_ORDER = (0, 11, 7, 1, 5, 3, 2, 4, 6, 8, 12, 9)
-LIGHT = Theme(
-    *(
-        "#f4f6f9",
-        "#ffffff",
-        "#d9dfe7",
-        "#98a2b0",
-        "#596475",
-        "#1c2430",
-        "#1f5fbf",
-        "#ffffff",
-        "#dce8fb",
-        "#fdf0cf",
-        "#c8551b",
-    ),
-    ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#6a4c9c", "#8c6d31", "#a6a600", "#444444"),
-)
+LIGHT = Theme(**asdict(ON_WHITE))
 DARK = Theme(
     *(
         "#1a1e24",

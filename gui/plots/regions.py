@@ -43,15 +43,13 @@ class RegionsPlot(PointsPlot):
     def shade(self, chart: Regions) -> None:
         """Also for a new chart of the same points, which then need not be drawn again."""
         self.chart, grid, count = chart, chart.boundary.grid, len(chart.class_names)
-        decided = chart.boundary.answers(chart.rule)
+        decided, strengths = chart.shading()
         pixels = np.array([self.theme.colour(index).getRgb() for index in range(count)], np.uint8)[decided]
-        undecided = 1 / count if chart.rule.shares is None else chart.rule.shares[grid.answers]
-        sureness = np.where(decided == grid.answers, (grid.answer_confidence - undecided) / (1 - undecided), 0)
-        pixels[..., 3] = 22 + 88 * np.clip(sureness, 0, 1)
+        pixels[..., 3] = 255 * strengths
         self.image.setImage(pixels, levels=(0, 255))
         left, right, bottom, top = grid.extent
         self.image.setRect(QRectF(left, bottom, right - left, top - bottom))
-        wrong = chart.places[chart.drawn[chart.boundary.is_wrong(chart.rule)[chart.drawn]]]
+        wrong = chart.mistakes()
         self.rings.setData(
             *wrong.T, size=17 if len(wrong) < 60 else 11, pen=self.pen("text", 1.5 if len(wrong) < 60 else 0.7)
         )

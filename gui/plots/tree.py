@@ -27,11 +27,11 @@ class TreePlot(Plot):
         if (chart := self.chart) is None:
             return
         area, depth = area.adjusted(10, 8, -10, -8), 1
-        while depth < 4 and _ends(chart.root, depth + 1) > _ends(chart.root, depth):
-            if _ends(chart.root, depth + 1) * (BOX_HEIGHT + 4) > area.height() or area.width() / (depth + 2) < 150:
+        while depth < 4 and chart.root.ends(depth + 1) > chart.root.ends(depth):
+            if chart.root.ends(depth + 1) * (BOX_HEIGHT + 4) > area.height() or area.width() / (depth + 2) < 150:
                 break
             depth += 1
-        step, slot, used = area.width() / (depth + 1), area.height() / _ends(chart.root, depth), 0
+        step, slot, used = area.width() / (depth + 1), area.height() / chart.root.ends(depth), 0
         self.boxes = []
         painter.setFont(small_font())
 
@@ -78,7 +78,3 @@ class TreePlot(Plot):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.hint(next((text for box, text in self.boxes if box.contains(event.position())), ""))
-
-
-def _ends(node: Node, depth: int) -> int:
-    return sum(_ends(child, depth - 1) for _, child in node.branches) if node.branches and depth else 1

@@ -43,6 +43,7 @@ class Line:
     alpha: float = 1.0
     dashed: bool = False
     symbol: str | None = None
+    full_label: Callable[[], str] | None = None  # For a saved figure, which has more room and more time.
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +124,18 @@ class Points(Chart):
 class Regions(Points):
     boundary: Boundary
     rule: DecisionRule
-    with_legend: bool = True
+    with_legend: bool = True  # On screen. A saved figure always has one.
+
+    def shading(self) -> tuple[np.ndarray, np.ndarray]:
+        """The answer in each cell of the grid, and the strength of its colour, which grows with how sure it is."""
+        grid, decided = self.boundary.grid, self.boundary.answers(self.rule)
+        undecided = 1 / len(self.class_names) if self.rule.shares is None else self.rule.shares[grid.answers]
+        sureness = np.where(decided == grid.answers, (grid.answer_confidence - undecided) / (1 - undecided), 0)
+        return decided, (22 + 88 * np.clip(sureness, 0, 1)) / 255
+
+    def mistakes(self) -> np.ndarray:
+        """The places of the drawn rows that get a wrong answer."""
+        return self.places[self.drawn[self.boundary.is_wrong(self.rule)[self.drawn]]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

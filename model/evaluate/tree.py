@@ -24,6 +24,10 @@ class Node:
     rows: int
     branches: tuple[tuple[str, "Node"], ...] = ()  # Each with the condition that leads to it.
 
+    def ends(self, depth: int) -> int:
+        """How many leaves it has when it is cut off at this depth."""
+        return sum(child.ends(depth - 1) for _, child in self.branches) if self.branches and depth else 1
+
 
 def grown_tree(result: Result, name: str, pool: Pool, watch: Watch) -> Node:
     model = parameters(result, name, pool, watch)
