@@ -76,9 +76,7 @@ def run(options: Namespace, pool: Pool) -> int:
         raise session.problem
     row = None if options.why is None else study.tested_row(options.why)
     documents = tuple(suffix for suffix in FORMATS if getattr(options, suffix[1:]))
-    extras = Extras(
-        options.explain, options.curves, _plane(study, options.boundary), row, documents, options.paper
-    )
+    extras = Extras(options.explain, options.curves, _plane(study, options.boundary), row, documents, options.paper)
     names = [*STANDARD_FILES, *extras.names, *(["tuning.csv"] if options.tune else [])]
     if study.data.options.best_columns or any(map(chooses_columns, study.specs)):
         names.append("chosen_columns.csv")

@@ -103,5 +103,9 @@ def test_the_command_line_writes_the_chosen_sections(tenfold, tmp_path):
     run = "run t.csv --target state --classifiers logistic --folds 3 --out o --docx --title Study --sections"
     assert tenfold(f"{run} results,classifiers") == 0
     paragraphs = docx.Document(tmp_path / "o/report.docx").paragraphs
-    assert [own.text for own in paragraphs if own.style.name in ("Title", "Heading 1")] == ["Study", "Results", "Classifiers"]
+    assert [own.text for own in paragraphs if own.style.name in ("Title", "Heading 1")] == [
+        "Study",
+        "Results",
+        "Classifiers",
+    ]
     assert tenfold(f"{run} nothing") == 2
