@@ -25,6 +25,8 @@ def classifiers_page() -> str:
 
 
 def take_pictures() -> None:
+    from gui.plots.figure_dialog import FigureDialog
+    from gui.plots.frame import PlotFrame
     from tests.benchmarks.measure import Stage
 
     stage = Stage()
@@ -50,6 +52,10 @@ def take_pictures() -> None:
     stage.run(lambda: window.storage.open_sample(SAMPLES["screening"]))
     stage.run(window.compare)
     picture("threshold", "roc")
+    stage.run(next(frame for frame in window.findChildren(PlotFrame) if frame.isVisible()).save.click)
+    dialog = window.findChild(FigureDialog)
+    dialog.grab().save(str(DOCS / "images" / "figure.png"))
+    dialog.reject()
     window.close()
 
 

@@ -25,15 +25,14 @@ class Plot(pg.GraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.chart: Chart | None = None
-        self.paper: Theme | None = None  # The colours for a picture, whatever the window's are.
-        self.density: float | None = None  # And its pixels to a point.
+        self.wording: dict[tuple[str, str], str] = {}  # What the user wrote in the place of a figure's texts.
         self.setRenderHint(QPainter.RenderHint.TextAntialiasing)
         self.setMinimumSize(160, 130)
         named(self, "Plot")
 
     @property
     def theme(self) -> Theme:
-        return self.paper or theme.current()
+        return theme.current()
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
@@ -174,14 +173,11 @@ class AxesPlot(Plot):
     def pen(self, tint: Tint, width: float = 1, dashed: bool = False, alpha: float = 1) -> pg.QtGui.QPen:
         """Its width is in the device's pixels, so it grows with their density."""
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        return pg.mkPen(
-            self.theme.colour(tint, alpha), width=width * (self.density or self.devicePixelRatioF()), style=style
-        )
+        return pg.mkPen(self.theme.colour(tint, alpha), width=width * self.devicePixelRatioF(), style=style)
 
     def cached(self, item: QGraphicsWidget) -> None:
         """Adds an item that is slow to paint, so that moving something over it does not repaint it."""
-        if self.paper is None:
-            item.setCacheMode(QGraphicsWidget.CacheMode.DeviceCoordinateCache)
+        item.setCacheMode(QGraphicsWidget.CacheMode.DeviceCoordinateCache)
         self.axes.addItem(item)
 
     def to_data(self, position: QPointF) -> tuple[float, float]:

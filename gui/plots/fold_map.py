@@ -17,7 +17,10 @@ class FoldMapPlot(AxesPlot):
         chart = self.chart
         assert chart is not None
         self.start_drawing(
-            chart.x_label, "Round", [Key(name, index, "s") for index, name in enumerate(chart.class_names)], grid=False
+            chart.x_label,
+            chart.y_label,
+            [Key(name, index, "s") for index, name in enumerate(chart.class_names)],
+            grid=False,
         )
         colours = np.array([self.theme.colour(index).getRgb() for index in range(len(chart.class_names))], np.uint8)
         pixels = np.tile(colours[chart.classes], (len(chart.uses), 1, 1))

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from gui.plots.base import Plot
-from gui.plots.saving import make_savable, open_menu
+from gui.plots.saving import make_savable, offer_saving
 from gui.widgets.controls import column, label, link, named, row
 from model.charts.shapes import (
     Chart,
@@ -30,4 +30,4 @@ class PlotFrame(QWidget):
         self.caption.setText(caption)
 
     def _offer_saving(self) -> None:
-        open_menu(self.plot, self.save.mapToGlobal(self.save.rect().bottomLeft()))
+        offer_saving(self.plot)

@@ -41,7 +41,7 @@ class LinesPlot(AxesPlot):
             pen = self.pen(line.tint, line.width, line.dashed, line.alpha)
             curve = pg.PlotCurveItem(line.x, line.y, pen=pen, connect="finite")
             # Qt strokes a long, wide, smooth path very slowly; separate segments are quick.
-            if len(line.x) > 60 and not line.dashed and self.paper is None:
+            if len(line.x) > 60 and not line.dashed:
                 curve.setSegmentedLineMode("on")
             self.cached(curve)
             if line.symbol:

@@ -3,36 +3,28 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
 
-from gui.plots import picture
 from gui.plots.base import Plot
-from gui.saver import Saver
+from gui.plots.figure_choices import remembered
+from gui.plots.figure_dialog import FigureDialog, copy_picture, save_numbers
 from gui.widgets.tables import passing_menu
 
 
 def make_savable(plot: Plot) -> None:
-    plot.menu_requested.connect(partial(open_menu, plot))
+    plot.menu_requested.connect(partial(_open_menu, plot))
 
 
-def open_menu(plot: Plot, place: QPoint) -> None:
+def offer_saving(plot: Plot) -> None:
+    if plot.chart is not None:
+        FigureDialog(plot).open()
+
+
+def _open_menu(plot: Plot, place: QPoint) -> None:
     if plot.chart is None:
         return
     menu = passing_menu(plot)
     plot.fill_menu(menu)
-    menu.addAction("Copy picture", lambda: QApplication.clipboard().setImage(picture.image(plot.as_seen())))
-    menu.addAction("Save as PNG…", partial(_save_picture, plot, ".png"))
-    menu.addAction("Save as SVG…", partial(_save_picture, plot, ".svg"))
-    menu.addAction("Save the numbers…", partial(_save_numbers, plot))
+    menu.addAction("Copy picture", lambda: copy_picture(plot, plot.as_seen(), remembered().style))
+    menu.addAction("Save the figure…", partial(offer_saving, plot))
+    menu.addAction("Save the numbers…", lambda: save_numbers(plot, plot.as_seen()))
     menu.popup(place)
-
-
-def _save_picture(plot: Plot, suffix: str) -> None:
-    chart = plot.as_seen()
-    encode = partial(picture.png, picture.image(chart)) if suffix == ".png" else partial(bytes, picture.svg(chart))
-    Saver.of(plot).save("Save the picture", chart.title + suffix, lambda watch: lambda file: file.write(encode()))
-
-
-def _save_numbers(plot: Plot) -> None:
-    chart = plot.as_seen()
-    Saver.of(plot).save_table("Save the numbers", chart.title, lambda path: chart.frame())

@@ -32,6 +32,7 @@ def frequencies(choice: Choice) -> Bars:
         labels=top["column"].tolist(),
         sets=[BarSet(top["folds"].to_numpy(float), [tint if own else "faint" for own in top["in_final_model"]])],
         x_label=f"Folds that chose it, of {choice.folds:,}",
+        meanings={tint: "Kept for new rows", "faint": "Not kept"},
     )
 
 
@@ -46,10 +47,10 @@ def scores(frame: pd.DataFrame, card: Scorecard, name: str) -> Lines:
         "is the spread over folds, and the dashed line the leaderboard's score. A peak picked by eye flatters.",
         frame=lambda: frame,
         lines=[
-            Line(x, test, name, symbol="o"),
-            Line(x[[0, -1]], compared, "muted", width=1.4, dashed=True),
+            Line(x, test, name, "New rows", symbol="o"),
+            Line(x[[0, -1]], compared, "muted", "Leaderboard", width=1.4, dashed=True),
         ],
-        bands=(Band(x[known], low[known], high[known], name),) if known.sum() > 1 else (),
+        bands=(Band(x[known], low[known], high[known], name, "Spread over folds"),) if known.sum() > 1 else (),
         x_label="Columns kept, at most",
         y_label=metric.name,
         ticks=dict(zip(x, map(str, frame["columns_at_most"]), strict=True)),

@@ -1,6 +1,7 @@
 """ROC, precision and recall, calibration and gain."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from model.charts.shapes import Band, Line, Lines, Tint
 from model.errors import InputError
 from model.evaluate import curves
 from model.evaluate.curves import Sweep
+from model.evaluate.intervals import class_auc_interval
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import in_sentence, title
@@ -42,18 +44,25 @@ def _frame(lines: list[Line], x: str, y: str) -> Callable[[], pd.DataFrame]:
     return lambda: pd.concat(pd.DataFrame({"curve": line.label or "fold", x: line.x, y: line.y}) for line in lines)
 
 
+def full_auc_label(name: str, predictions: Predictions, index: int) -> tuple[str, str]:
+    area, (low, high) = predictions.class_scores["auc"][index], class_auc_interval(predictions, index)
+    return name, f"AUC {area:.3f} (95% CI {low:.3f} to {high:.3f})"
+
+
 def _family(card: Scorecard, name: str, extra: Extra, trace: Trace, with_auc: bool = False) -> list[Line]:
     """The classifier's own curve in bold, among the others that are asked for."""
     index, own = card.study.of_interest, card.predictions[name]
 
     def line(predictions: Predictions, at: int, label: str, tint: Tint) -> Line:
         area = predictions.class_scores["auc"][at]
-        label = f"{area:.3f}  {label}" if with_auc and not np.isnan(area) else label
+        full_label = None
+        if with_auc and not np.isnan(area):
+            label, full_label = f"{area:.3f}  {label}", partial(full_auc_label, label, predictions, at)
         x, y = trace(predictions.sweep(at))
         if predictions is own and at == index:
-            return Line(x, y, tint, label, 2.8)
+            return Line(x, y, tint, label, 2.8, full_label=full_label)
         step = np.unique(np.linspace(0, len(x) - 1, 250).astype(int))
-        return Line(x[step], y[step], tint, label, 1)
+        return Line(x[step], y[step], tint, label, 1, full_label=full_label)
 
     if extra == "classes":
         names = card.study.dataset.class_names
@@ -88,7 +97,7 @@ def roc(card: Scorecard, name: str, extra: Extra = "classifiers") -> Lines:
         f"the top left corner, the better. The figures are AUCs ({source}); the curves pool all tested rows."
     )
     if extra == "band" and own.has_fold_scores and (sweeps := own.fold_sweeps(card.study.of_interest)):
-        bands = (Band(*curves.roc_band(sweeps), name),)  # type: ignore[assignment]
+        bands = (Band(*curves.roc_band(sweeps), name, "Spread over folds"),)  # type: ignore[assignment]
         caption += " The band is one standard deviation around the folds' mean curve."
     return Lines(
         title="ROC curves of each class against the rest" if extra == "classes" else f"ROC curve for {label}",
@@ -97,7 +106,7 @@ def roc(card: Scorecard, name: str, extra: Extra = "classifiers") -> Lines:
         lines=[*lines, _DIAGONAL],
         bands=bands,
         x_label="False alarms among the others (1 − specificity)",
-        y_label="Cases found (recall)",
+        y_label="Cases found (sensitivity)",
         unit_square=True,
         **_draggable(card, name, sweep.false_alarm_rate, sweep.recall),
     )

@@ -41,6 +41,7 @@ def confusion(counts: np.ndarray, classes: tuple[str, ...], name: str, as_shares
         texts=[[text(value) for value in line] for line in values.tolist()],
         row_title="Actual",
         column_title="Predicted",
+        meanings={1: "All of a class right", 0.5: "Half right", -(0.5**0.75): "Half mistaken", -1: "All mistaken"},
     )
 
 
@@ -70,6 +71,7 @@ def differences(card: Scorecard) -> Heatmap:
         columns=[*map(title, names[:-1]), "Guessing"],
         shades=shades,
         texts=texts,
+        meanings={0.4: "Better", 0: "Unclear", -0.4: "Worse"},
     )
 
 
@@ -91,6 +93,7 @@ def correlations(found: Associations) -> Heatmap:
         rows=found.names,
         columns=found.names,
         shades=found.strengths,
+        meanings={-1: "−1", -0.5: "−0.5", 0: "0", 0.5: "0.5", 1: "1"},
         texts=[
             ["" if np.isnan(value) else f"{value:.2f}".replace("0.", ".") for value in line] for line in found.strengths
         ],

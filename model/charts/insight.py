@@ -58,7 +58,7 @@ def _train_and_test(frame: pd.DataFrame, x: np.ndarray, metric: Metric, **texts:
             Line(x, train, "faint", "Rows learned from", 1.6, dashed=True, symbol="s"),
             Line(x, test, name, "New rows", symbol="o"),
         ],
-        bands=(Band(x[known], low, high, name),) if known.sum() > 1 else (),
+        bands=(Band(x[known], low, high, name, "Spread over folds"),) if known.sum() > 1 else (),
         y_label=metric.name,
         **texts,
     )

@@ -1,7 +1,7 @@
 """The kinds of chart. Each is plain data that any renderer can draw."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
@@ -32,6 +32,11 @@ class Chart:
     handling: str = ""  # What can be done with it on screen.
     frame: Callable[[], pd.DataFrame]
 
+    def axis_labels(self) -> tuple[str | None, str | None]:
+        """Horizontal, then vertical. Both are None if it has no axes."""
+        x_label = getattr(self, "x_label", None)
+        return x_label, None if x_label is None else getattr(self, "y_label", "")
+
 
 @dataclass(frozen=True, eq=False)
 class Line:
@@ -43,7 +48,7 @@ class Line:
     alpha: float = 1.0
     dashed: bool = False
     symbol: str | None = None
-    full_label: Callable[[], str] | None = None  # For a saved figure, which has more room and more time.
+    full_label: Callable[[], tuple[str, str]] | None = None  # For a saved figure: a name, and figures after it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +57,7 @@ class Band:
     low: np.ndarray
     high: np.ndarray
     tint: Tint
+    label: str = ""  # For the legend of a saved figure.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,6 +86,7 @@ class Bars(Chart):
     labels: list[str]
     sets: list[BarSet]
     x_label: str
+    meanings: dict[Tint, str] = field(default_factory=dict)  # For the legend of a saved figure.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -105,6 +112,10 @@ class Heatmap(Chart):
     texts: list[list[str]]
     row_title: str = ""
     column_title: str = ""
+    meanings: dict[float, str] = field(default_factory=dict)  # Of shades, for a saved figure without room for texts.
+
+    def axis_labels(self) -> tuple[str, str]:
+        return self.column_title, self.row_title
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -146,6 +157,7 @@ class FoldMap(Chart):
     rounds: list[str]
     row_count: int
     x_label: str
+    y_label: str = "Round"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -62,12 +62,25 @@ def _interval(predictions: Predictions, metric: Metric, resampled: np.ndarray) -
         return UNDEFINED
     ends = [score, *_over_rows(predictions, metric, resampled)]
     if predictions.has_fold_scores:
-        by_fold = predictions.fold_scores[metric.key]
-        if len(by_fold := by_fold[~np.isnan(by_fold)]) > 1:
-            half = t_quantile(len(by_fold) - 1) * corrected_error(by_fold, predictions.study.folds.overlap)
-            ends += [score - half, score + half]
+        ends += _over_folds(predictions, score, predictions.fold_scores[metric.key])
     high = 1.0 if metric.key == "brier" and predictions.positive is not None else metric.high
     return max(metric.low, float(np.nanmin(ends))), min(high, float(np.nanmax(ends)))
+
+
+def class_auc_interval(predictions: Predictions, index: int) -> Interval:
+    """For one class against the rest."""
+    area = float(predictions.class_scores["auc"][index])
+    ends = [area, *auc_interval(area, *_cases_and_others(predictions, [index]))]
+    if predictions.has_fold_scores:
+        ends += _over_folds(predictions, area, predictions.fold_aucs[:, index])
+    return max(0.0, float(min(ends))), min(1.0, float(max(ends)))
+
+
+def _over_folds(predictions: Predictions, score: float, by_fold: np.ndarray) -> list[float]:
+    if len(by_fold := by_fold[~np.isnan(by_fold)]) < 2:
+        return []
+    half = t_quantile(len(by_fold) - 1) * corrected_error(by_fold, predictions.study.folds.overlap)
+    return [score - half, score + half]
 
 
 def sharing_factor(predictions: Predictions) -> float:
@@ -101,12 +114,20 @@ def _over_rows(predictions: Predictions, metric: Metric, resampled: np.ndarray) 
     return low, high
 
 
-def _auc_over_rows(predictions: Predictions) -> Interval:
-    actual, classes = predictions.actual, np.array(predictions.scored_classes)
+def _cases_and_others(predictions: Predictions, classes: list[int]) -> np.ndarray:
+    """What the rows inside and outside each of these classes are worth for their AUC."""
+    actual = predictions.actual
     # Copies and repeats leave the ranks as they are, so they count through the rows' parts in the AUC.
-    values = predictions.auc_by_row if predictions.units.max() + 1 < len(actual) else actual
+    values = actual
+    if predictions.units.max() + 1 < len(actual):
+        values = predictions.class_scores["auc"][classes].mean() + predictions.auc_influence(classes)
     sides = [[_worth(predictions, values, side) for side in (actual == at, actual != at)] for at in classes]
-    cases, others = np.maximum(np.array(sides), 1).T
+    return np.maximum(np.array(sides), 1).T
+
+
+def _auc_over_rows(predictions: Predictions) -> Interval:
+    classes = predictions.scored_classes
+    cases, others = _cases_and_others(predictions, classes)
     low, high = auc_interval(predictions.scores["auc"], cases, others)
     # A class of one row or group is tested only by a model that never met it. Its area owes nothing to luck, and
     # must not cast doubt on what the other classes show.

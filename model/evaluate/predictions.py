@@ -176,7 +176,11 @@ class Predictions:
     @cached_property
     def auc_by_row(self) -> np.ndarray:
         """Values whose mean is the AUC, and whose spread is DeLong's. They let it be resampled like any mean."""
-        influence, classes = np.zeros(len(self.rows)), self.scored_classes
+        return self.scores["auc"] + self.auc_influence(self.scored_classes)
+
+    def auc_influence(self, classes: list[int]) -> np.ndarray:
+        """How far each row moves the mean AUC of these classes."""
+        influence = np.zeros(len(self.rows))
         for index in classes:
             areas = self.slice_aucs[:, index]
             for own, area in zip(self.auc_slices, areas, strict=True):
@@ -186,4 +190,4 @@ class Predictions:
                     weight = len(self.rows) / (len(classes) * np.count_nonzero(~np.isnan(areas)))
                     influence[own][is_case] += weight * (metrics.placements(cases, others) - area) / len(cases)
                     influence[own][~is_case] += weight * (1 - metrics.placements(others, cases) - area) / len(others)
-        return self.scores["auc"] + influence
+        return influence

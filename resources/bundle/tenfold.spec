@@ -24,8 +24,6 @@ from model import VERSION  # noqa: E402
 
 UNUSED_MODULES = [
     "tkinter",
-    "PIL",
-    "matplotlib",
     "pytest",
     "hypothesis",
     "mypy",
@@ -146,6 +144,7 @@ analysis = Analysis(
     datas=data,
     hiddenimports=[name for package in ("gui", "model", "chardet") for name in collect_submodules(package)],
     excludes=UNUSED_MODULES,
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )
 binaries, data = (
     [entry for entry in part if not UNUSED_FILES.search(entry[0].replace(os.sep, "/"))]

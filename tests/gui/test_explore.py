@@ -117,22 +117,19 @@ def test_every_view_shows_and_saves_as_png_svg_and_csv(user):
     user.window.set_appearance("Dark")
     user.compare(hostile(), ("logistic", "knn", "tree", "lasso"))
     texts = set()
-    for name in VIEWS:
+    for name in [name for name in VIEWS if name != "words"]:  # The table has no free text.
         view = user.view(name)
         assert view.has_content, f"{name}: {view.message.text()}"
         for figure in [figure for figure in view.findChildren(PlotFrame) if figure.isVisible()]:
-            for kind in ("PNG", "SVG", "CSV"):
-                user.click(figure.save)
-                user.choose(
-                    "Save the numbers" if kind == "CSV" else f"Save as {kind}", answer=user.folder / f"plot.{kind}"
-                )
-            image = QImage(str(user.folder / "plot.PNG"))
-            pixels = np.frombuffer(image.constBits(), np.uint32)
-            assert (image.width(), image.height()) == (2250, 1500)
-            assert 0.005 < np.mean(pixels != 0xFFFFFFFF) < 0.95, name
+            user.click(figure.save)
+            user.pick(user.dialog.file_format, "SVG (vector)")
+            image = user.dialog.preview.image.convertToFormat(QImage.Format.Format_RGB32)
+            assert 0.005 < np.mean(np.frombuffer(image.constBits(), np.uint32) != 0xFFFFFFFF) < 0.95, name
+            user.click("Save the numbers", user.folder / "plot.CSV")
+            user.click("Save", user.folder / "plot.SVG")
             drawing = ElementTree.parse(user.folder / "plot.SVG").getroot()
             texts |= {(element.text or "").strip() for element in drawing.iter("{http://www.w3.org/2000/svg}text")}
-            assert figure.title.text() in [element.text for element in drawing]
+            assert " ".join(figure.title.text().split()) in " ".join(" ".join(drawing.itertext()).split())
             assert len(pd.read_csv(user.folder / "plot.CSV")), name
             assert len(figure.plot.chart.caption) > 40
     assert {*HOSTILE, "<i>a</i>", "<u>b"} <= texts

@@ -12,12 +12,12 @@ FEWEST_SLOTS = 2
 
 def _label_lines(sheet: Sheet, labels: list[str], room: float) -> float:
     """Writes the labels from the top down, and gives the height that each line needs."""
-    fitted = [sheet.lettering.fitted(label, room, 2) for label in labels]
+    fitted = [sheet.lettering.fitted(label, room, 3) for label in labels]
     sheet.axes.set_yticks(range(len(labels)), fitted)
     sheet.axes.set_ylim(max(len(labels), 1) - 0.4, -0.6)
     sheet.axes.tick_params(axis="y", length=0)
     sheet.axes.spines["left"].set_visible(False)
-    return sheet.em * (LINE_HEIGHT * (2 if any("\n" in label for label in fitted) else 1) + 0.3)
+    return sheet.em * (LINE_HEIGHT * (1 + max((label.count("\n") for label in fitted), default=0)) + 0.3)
 
 
 def draw_bars(sheet: Sheet, chart: Bars) -> None:
@@ -32,10 +32,22 @@ def draw_bars(sheet: Sheet, chart: Bars) -> None:
             axes.errorbar(values, y, xerr=bar_set.spreads, fmt="none", color="black", lw=0.6, capsize=1.5, mew=0.6)
         if bar_set.label and fills:
             sheet.add_key(Patch(**fills[0]), bar_set.label)
+    for position, tint in enumerate(kinds):
+        if tint in chart.meanings:
+            sheet.add_key(Patch(**sheet.fill(tint, position)), chart.meanings[tint])
     axes.axvline(0, color="black", linewidth=0.6)
     axes.grid(True, axis="x")
     slot = max(_label_lines(sheet, chart.labels, sheet.room * 0.42), sheet.em * 1.1 * len(chart.sets))
-    sheet.arrange(chart.x_label, "", lambda width: slot * max(len(places), FEWEST_SLOTS))
+    sheet.arrange(lambda width: slot * max(len(places), FEWEST_SLOTS))
+
+
+def _indent_under_headings(sheet: Sheet, is_heading: np.ndarray) -> None:
+    ticks, indents = sheet.axes.yaxis.get_major_ticks(), sheet.em * (~is_heading & (is_heading.cumsum() > 0))
+    widths = [sheet.lettering.width(label.get_text()) for label in sheet.axes.get_yticklabels()]
+    reach = max(indents + widths, default=0) + sheet.em / 2
+    for tick, indent in zip(ticks, indents, strict=True):
+        tick.label1.set_horizontalalignment("left")
+        tick.set_pad(reach - indent)
 
 
 def draw_forest(sheet: Sheet, chart: Forest) -> None:
@@ -54,7 +66,9 @@ def draw_forest(sheet: Sheet, chart: Forest) -> None:
     is_shown = ~np.isnan(chart.values)
     lows, highs = (np.clip(ends[is_shown], left, right) for ends in (chart.lows, chart.highs))
     axes.hlines(places[is_shown], lows, highs, color=colour, linewidth=0.9)
-    axes.plot(chart.values, places, "s", color=colour, markersize=sheet.em * 0.45)
+    for is_cut, edge, arrow in ((chart.lows < left, left, "<"), (chart.highs > right, right, ">")):
+        axes.plot(np.full(is_cut.sum(), edge), places[is_cut], arrow, color=colour, markersize=3, clip_on=False)
+    axes.plot(chart.values, places, "s", color=colour, markersize=sheet.em * 0.45, clip_on=False)
     if chart.reference is not None:
         axes.axvline(chart.reference, color="0.45", linewidth=0.6, linestyle=(0, (4, 3)), zorder=1)
     if chart.is_logarithmic:
@@ -64,8 +78,9 @@ def draw_forest(sheet: Sheet, chart: Forest) -> None:
         axes.xaxis.set_minor_locator(NullLocator())
     texts = [sheet.lettering.fitted(text, sheet.room * 0.38, 2) for text in chart.texts]
     for place, text in enumerate(texts):
-        axes.annotate(text, (1, place), (4, 0), axes.get_yaxis_transform(), "offset points", va="center")
-    slot = _label_lines(sheet, chart.labels, (sheet.room - sheet.lettering.widest(texts)) * 0.48)
+        axes.annotate(text, (1, place), (6, 0), axes.get_yaxis_transform(), "offset points", va="center")
+    slot = _label_lines(sheet, chart.labels, (sheet.room - sheet.lettering.widest(texts)) * 0.52)
+    _indent_under_headings(sheet, ~is_shown & (np.array(chart.texts) == ""))
     if any("\n" in text for text in texts):
         slot = max(slot, sheet.em * (2 * LINE_HEIGHT + 0.3))
-    sheet.arrange(chart.x_label, "", lambda width: slot * max(len(places), FEWEST_SLOTS))
+    sheet.arrange(lambda width: slot * max(len(places), FEWEST_SLOTS))

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from model.charts.drawing.sheet import LINE_HEIGHT, Sheet
@@ -10,12 +11,30 @@ from model.charts.shapes import TESTS, TRAINS, FoldMap, Heatmap
 SMALLEST_POINTS, WIDEST_CELL_EMS, MOST_NAMED_ROUNDS = 4.5, 9, 20
 
 
+def _colours(sheet: Sheet, shades: np.ndarray) -> np.ndarray:
+    shades = shades[..., None]
+    full = np.where(shades > 0, sheet.colour("accent"), sheet.colour("contrast"))
+    if sheet.style.greyscale:
+        full = np.full(full.shape, 0.3)
+    return np.where(shades == 0, 0.97, 1 - (0.05 + 0.95 * np.abs(shades)) * (1 - full))
+
+
+def _explain_shades(sheet: Sheet, chart: Heatmap, cell: float) -> None:
+    """Grey has no sign, so negative cells get a stroke."""
+    stroke: dict = {"ls": "", "marker": "_", "color": "black", "markeredgewidth": 0.5}
+    if sheet.style.greyscale:
+        rows, columns = np.nonzero(chart.shades < 0)
+        sheet.axes.plot(columns, rows, markersize=0.6 * cell, scalex=False, scaley=False, **stroke)
+    for shade, meaning in chart.meanings.items():
+        patch = Patch(color=_colours(sheet, np.array(shade)).tolist())
+        sheet.add_key((patch, Line2D([], [], **stroke)) if sheet.style.greyscale and shade < 0 else patch, meaning)
+
+
 def draw_heatmap(sheet: Sheet, chart: Heatmap) -> None:
     axes, lettering, em = sheet.axes, sheet.lettering, sheet.em
     row_count, column_count = chart.shades.shape
     shades = np.clip(np.nan_to_num(chart.shades), -1, 1)
-    full = np.where(shades[..., None] > 0, sheet.colour("accent"), sheet.colour("contrast"))
-    colours = 1 - (0.05 + 0.95 * np.abs(shades))[..., None] * (1 - np.where(shades[..., None] == 0, 0.4, full))
+    colours = _colours(sheet, shades)
     edges = np.arange(column_count + 1) - 0.5, np.arange(row_count + 1) - 0.5
     axes.pcolormesh(*edges, colours, edgecolor="white", linewidth=0.5 if column_count <= 40 else 0)
     axes.invert_yaxis()
@@ -35,27 +54,26 @@ def draw_heatmap(sheet: Sheet, chart: Heatmap) -> None:
     is_flat = step == 1 and lettering.widest(words) < cell - 2
     room = (cell - 2, 3) if is_flat else (label_room, lines)
     columns = [lettering.fitted(name, *room, scale) for name in chart.columns[::step]]
-    upright = {} if is_flat else {"rotation": 90, "multialignment": "left"}
+    upright: dict = {} if is_flat else {"rotation": 90, "multialignment": "left"}
     axes.set_xticks(range(0, column_count, step), columns, size=em * scale, **upright)
 
     tallest = 5 * em
     _write_cells(sheet, chart, colours, cell, min(cell, tallest))
     sheet.arrange(
-        chart.column_title,
-        chart.row_title,
         lambda width: min(width / column_count, tallest) * row_count,
         WIDEST_CELL_EMS * em * column_count,
     )
 
 
 def _write_cells(sheet: Sheet, chart: Heatmap, colours: np.ndarray, width: float, height: float) -> None:
-    """Writes all texts in the one size that fits. None are written if that is too small to read."""
+    """Writes all texts in the one size that fits. If that is too small to read, a legend takes their place."""
     lines = {
         text: [sheet.lettering.printable(line) for line in text.split("\n")] for row in chart.texts for text in row
     }
     widest = max(sheet.lettering.widest(list({line for own in lines.values() for line in own})), 1)
     points = min(sheet.em, sheet.em * 0.86 * width / widest, height / LINE_HEIGHT / max(map(len, lines.values())))
     if points < min(SMALLEST_POINTS, sheet.em):
+        _explain_shades(sheet, chart, width)
         return
     for row, texts in enumerate(chart.texts):
         for column, text in enumerate(texts):
@@ -87,4 +105,4 @@ def draw_fold_map(sheet: Sheet, chart: FoldMap) -> None:
     sheet.add_key(Patch(color="0.9"), "Learned from (pale)")
     for name, colour in zip(chart.class_names, tested, strict=True):
         sheet.add_key(Patch(color=colour), f"Tested: {name}")
-    sheet.arrange(chart.x_label, "Round", lambda width: 1.5 * sheet.em * np.clip(rounds, 3, MOST_NAMED_ROUNDS))
+    sheet.arrange(lambda width: 1.5 * sheet.em * np.clip(rounds, 3, MOST_NAMED_ROUNDS))

@@ -35,7 +35,7 @@ def texts_in(value: object) -> Iterator[str]:
 @cache
 def _letters_of(family: str) -> frozenset[int]:
     try:
-        font = font_manager.get_font(font_manager.findfont(FontProperties([family]), fallback_to_default=False))
+        font = font_manager.get_font(font_manager.findfont(FontProperties(family=[family]), fallback_to_default=False))
     except (OSError, RuntimeError, ValueError):  # matplotlib remembers fonts that have since been removed.
         return frozenset()
     return frozenset(font.get_charmap() if font.scalable else ())
@@ -66,14 +66,14 @@ class Lettering:
 
     def width(self, text: str, scale: float = 1) -> float:
         """Of the longest line, in points."""
-        font = FontProperties(self.families, size=self.points * scale)
+        font = FontProperties(family=self.families, size=self.points * scale)
         return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n"))
 
     def widest(self, texts: list[str]) -> float:
         return max(map(self.width, texts), default=0)
 
     def fitted(self, text: str, room: float, lines: int = 1, scale: float = 1) -> str:
-        """Wraps a text. If it is still too long it loses a part of its last line, since names often differ at the end."""
+        """Wraps a text. A last line that is too long loses its middle, since names often differ at the end."""
         rest, wrapped = self.printable(text), list[str]()
         while len(wrapped) < lines - 1 and self.width(rest, scale) > room:
             count = self._letters_that_fit(rest, room, scale)

@@ -21,9 +21,11 @@ def draw_lines(sheet: Sheet, chart: Lines) -> None:
     for line, look in zip(chart.lines, _looks(sheet, chart.lines), strict=True):
         (drawn,) = axes.plot(line.x, line.y, **look)
         if line.label:
-            sheet.add_key(drawn, line.full_label() if line.full_label else line.label)
+            sheet.add_key(drawn, *(line.full_label() if line.full_label else (line.label, "")))
     for band in chart.bands:
-        axes.fill_between(band.x, band.low, band.high, color=sheet.colour(band.tint), alpha=0.18, linewidth=0)
+        area = axes.fill_between(band.x, band.low, band.high, color=sheet.colour(band.tint), alpha=0.18, linewidth=0)
+        if band.label:
+            sheet.add_key(area, band.label)
     if chart.columns:
         colour = sheet.colour("faint", 0.35)
         axes.bar(*chart.columns, color=colour, zorder=0.8)
@@ -35,13 +37,13 @@ def draw_lines(sheet: Sheet, chart: Lines) -> None:
     sheet.set_ticks(axes.xaxis, chart.ticks)
     if chart.unit_square:
         axes.set(xlim=(-0.015, 1.015), ylim=(-0.015, 1.015), xticks=np.linspace(0, 1, 6), yticks=np.linspace(0, 1, 6))
-        sheet.arrange(chart.x_label, chart.y_label, lambda width: width, LARGEST_SQUARE_EMS * sheet.em)
+        sheet.arrange(lambda width: width, LARGEST_SQUARE_EMS * sheet.em)
     else:
-        sheet.arrange(chart.x_label, chart.y_label, lambda width: min(0.75 * width, 30 * sheet.em))
+        sheet.arrange(lambda width: min(0.75 * width, 30 * sheet.em))
 
 
 def _looks(sheet: Sheet, lines: list[Line]) -> list[dict]:
-    looks = [
+    looks: list[dict] = [
         {
             "color": sheet.colour(line.tint),
             "alpha": line.alpha,

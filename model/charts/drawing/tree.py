@@ -62,4 +62,4 @@ def draw_tree(sheet: Sheet, chart: Tree) -> None:
     ends = chart.root.ends(depth)
     axes.set(xlim=(-1, sheet.room - 1), ylim=(ends - 0.5, -0.5))
     axes.set_axis_off()
-    sheet.arrange("", "", lambda width: ends * slot)
+    sheet.arrange(lambda width: ends * slot)
