@@ -79,7 +79,7 @@ class WeightsView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.figure, self.table = PlotFrame(BarsPlot()), FrameView("Weights and odds ratios")
-        self.table.setFixedWidth(340)
+        self.table.setFixedWidth(390)
         self.arrange(row(self.figure, self.table, spacing=14, grow=self.figure))
 
     def work(self, card: Scorecard, name: str) -> Work:
@@ -89,7 +89,7 @@ class WeightsView(View):
 
     def display(self, outcome: Bars) -> None:
         self.figure.present(outcome)
-        headings = {"term": "Column", "weight": "Weight", "odds_ratio": "Odds ratio"}
+        headings = {"term": "Column", "weight": "Weight", "odds_ratio": "Shrunk odds ratio"}
         self.table.present(outcome.frame()[list(headings)].rename(columns=headings))
         self.table.setColumnWidth(0, 160)
 

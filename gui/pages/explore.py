@@ -1,7 +1,7 @@
 """The Explore page: many views of one classifier, class, threshold and selection."""
 
 from gui.document import Document, Topic
-from gui.explore import boundary, chosen_columns, confusion, curves, explanations, mistakes, overfitting
+from gui.explore import boundary, chosen_columns, confusion, curves, explanations, mistakes, overfitting, study_tables
 from gui.explore.view import View
 from gui.storage import Storage
 from gui.widgets.controls import Picker, Stack, column, framed, label, row, side_list
@@ -24,11 +24,13 @@ VIEWS: dict[str, type[View]] = {
         explanations.ImportanceView,
         explanations.EffectView,
         explanations.WeightsView,
+        study_tables.OddsRatiosView,
         explanations.WordsView,
         chosen_columns.ChosenColumnsView,
         explanations.TreeView,
         explanations.RowView,
         mistakes.MistakesView,
+        study_tables.ParticipantsView,
     )
 }
 

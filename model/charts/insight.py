@@ -144,7 +144,8 @@ def weights(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
     return Bars(
         title=f"{title(name)}: what speaks for {quoted(wanted)}",
         caption="Blue bars make the class more likely, and orange ones less. Numbers are weighed by their typical "
-        f"spread, so that bars compare. An odds ratio is the factor by which one unit more multiplies the odds.{cut}",
+        "spread, so that bars compare. An odds ratio is the factor by which one unit more multiplies the odds. "
+        f"These are shrunk towards 1, which helps to predict. For a paper, take those under Odds ratios.{cut}",
         frame=lambda: frame,
         labels=list(top["term"]),
         sets=[BarSet(top["weight"].to_numpy(), _signed(top["weight"]))],

@@ -133,7 +133,7 @@ def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.Data
         own_words = (words[words["class"] == study.dataset.class_names[index]] for index in classes)
         frames = [_with_words(frame, own) for frame, own in zip(frames, own_words, strict=True)]
     frames = [own.sort_values("weight", key=abs, ascending=False, kind="stable") for own in frames]
-    frame = pd.concat(frames, ignore_index=True)
+    frame = pd.concat(frames, ignore_index=True).assign(note="Shrunk towards no effect; see odds_ratios.csv (--paper)")
     if chooses_columns(name) and frame["weight"].any():
         return frame[(frame["weight"] != 0).groupby(frame["term"]).transform("any")].reset_index(drop=True)
     return frame

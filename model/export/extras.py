@@ -9,14 +9,18 @@ import pandas as pd
 
 from model.evaluate import boundary, explain, overfitting, tree, words
 from model.evaluate.chosen_columns import chooses_columns, score_by_columns
+from model.evaluate.odds_ratios import odds_ratios
+from model.evaluate.participants import participants
+from model.evaluate.sample_size import sample_size
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
 from model.export import reports
 from model.export.delimited import csv_writer
 from model.export.documents import FORMATS, document_writer
-from model.export.files import Writer
+from model.export.files import Writer, text_writer
 from model.learn.catalogue import entry_of, in_sentence
 from model.report.assembly import Assembler
+from model.text.flow import flow
 from model.watch import StoppedError, Watch
 
 EFFECTS_SHOWN = 5
@@ -31,7 +35,7 @@ _FILES: dict[str, tuple[str, ...]] = {
         "words.csv",
     ),
     "curves": ("thresholds.csv", "calibration.csv", "learning_curve.csv", "setting_curve.csv"),
-    "paper": (),
+    "paper": ("odds_ratios.csv", "equation.txt", "participants.csv", "flow.csv", "sample_size.csv"),
     "plane": ("boundary.csv",),
     "row": ("why.csv", "why_words.csv"),
 }
@@ -70,7 +74,7 @@ def extra_files(
             failures.append(f"{file} has nothing on {in_sentence(name)}. {error or type(error).__name__}")
         else:
             frames.setdefault(file, []).append(frame)
-    files = {folder / file: csv_writer(pieces, decimal) for file, pieces in frames.items()}
+    files = {folder / file: _writer(file, pieces, decimal) for file, pieces in frames.items()}
     if extras.documents and card.best is None:
         failures.append("No classifier has finished, so there is no report to read.")
     elif extras.documents:
@@ -78,6 +82,12 @@ def extra_files(
         files |= {folder / f"report{own}": document_writer(report, own, card, watch) for own in extras.documents}
         failures += report.problems
     return files, failures
+
+
+def _writer(file: str, pieces: list[pd.DataFrame], decimal: str) -> Writer:
+    if file.endswith(".txt"):
+        return text_writer("".join(text for piece in pieces for text in piece["text"]))
+    return csv_writer(pieces, decimal)
 
 
 def _pieces(card: Scorecard, extras: Extras, pool: Pool, watch: Watch) -> Iterator[Piece]:
@@ -102,7 +112,16 @@ def _pieces(card: Scorecard, extras: Extras, pool: Pool, watch: Watch) -> Iterat
 
 
 def _paper(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watch) -> Iterator[Piece]:
-    yield from ()
+    yield from _about_the_data(card, card.chosen or names[0], watch)
+
+
+def _about_the_data(card: Scorecard, name: str, watch: Watch) -> Iterator[Piece]:
+    odds = cache(partial(odds_ratios, card.result, watch))
+    yield "odds_ratios.csv", "logistic", lambda: odds().frame()
+    yield "equation.txt", "logistic", lambda: pd.DataFrame({"text": [odds().text()]})
+    yield "participants.csv", name, partial(participants, card.study, watch)
+    yield "flow.csv", name, partial(flow, card.study)
+    yield "sample_size.csv", name, partial(sample_size, card.predictions[name])
 
 
 def _why(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> Iterator[Piece]:

@@ -92,7 +92,8 @@ def _literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def _excluded_rows(study: Study) -> str:
+def exclusions(study: Study) -> list[tuple[int, str]]:
+    """How many of the table's rows each reason excluded, with a phrase that starts with that number."""
     table, shaping, target = study.draft.table, study.recipe.shaping, study.draft.table[study.target.name]
     is_synthetic = any((found.kind, found.action) == ("copied_rows", "left out") for found in study.findings)
     causes = [
@@ -104,24 +105,37 @@ def _excluded_rows(study: Study) -> str:
         (SYNTHETIC if is_synthetic else BY_CHECK, np.ones(len(table), bool)),
     ]
     unexplained, reasons = ~np.isin(np.arange(len(table)), study.target.rows), []
-    excluded, classes = int(unexplained.sum()), listed(map(quoted, shaping.left_out_classes), MOST_NAMES)
+    classes = listed(map(quoted, shaping.left_out_classes), MOST_NAMES)
     for template, applies in causes:
         if count := int((unexplained & applies).sum()):
-            reasons.append(template.format(count=count, classes=classes))
+            reasons.append((count, template.format(count=count, classes=classes)))
         unexplained &= ~applies
-    return sentence(EXCLUDED_ROWS, rows=counted(excluded, "row"), reasons="; ".join(reasons)) if excluded else ""
+    return reasons
+
+
+def _excluded_rows(study: Study) -> str:
+    if not (reasons := exclusions(study)):
+        return ""
+    counts, phrases = zip(*reasons, strict=True)
+    return sentence(EXCLUDED_ROWS, rows=counted(sum(counts), "row"), reasons="; ".join(phrases))
+
+
+def exclusions_from_test(study: Study) -> list[tuple[int, str]]:
+    total, scored, shared = len(study.tested_table), len(study.folds.test(0)), _overlap(study, "left out")
+    reasons = [(found.rows, _shared_rows(found)) for found in shared]
+    failing = sum(found.rows for found in study.findings if (found.kind, found.action) == ("rule", "not scored"))
+    if failing:
+        reasons.append((failing, NOT_MET.format(count=failing, rule="for the table's rows")))
+    if count := total - scored - failing - sum(found.rows for found in shared):
+        reasons.append((count, NO_USED_CLASS.format(count=count)))
+    return reasons
 
 
 def _excluded_test_rows(study: Study) -> str:
-    if study.folds.scheme != "test":
+    if study.folds.scheme != "test" or not (reasons := exclusions_from_test(study)):
         return ""
-    total, scored, shared = len(study.tested_table), len(study.folds.test(0)), _overlap(study, "left out")
-    reasons = [_shared_rows(found) for found in shared]
-    failing = sum(found.rows for found in study.findings if (found.kind, found.action) == ("rule", "not scored"))
-    reasons += [NOT_MET.format(count=failing, rule="for the table's rows")] * bool(failing)
-    if count := total - scored - failing - sum(found.rows for found in shared):
-        reasons.append(NO_USED_CLASS.format(count=count))
-    return sentence(TEST_ROWS, total=counted(total, "row"), scored=scored, reasons=listed(reasons)) if reasons else ""
+    total, scored = counted(len(study.tested_table), "row"), len(study.folds.test(0))
+    return sentence(TEST_ROWS, total=total, scored=scored, reasons=listed(phrase for _, phrase in reasons))
 
 
 def _scored_overlap(study: Study) -> str:
