@@ -14,6 +14,8 @@ from model.charts.shapes import Lines
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import title
+from model.report.sections.calibration import calibration_results
+from model.report.tested_rows import recalibration
 
 _EXTRAS = {"classifiers": "all classifiers", "folds": "each fold", "classes": "each class against the rest"}
 
@@ -99,7 +101,12 @@ class CalibrationView(FigureView):
         super().__init__(document, LinesPlot())
 
     def work(self, card: Scorecard, name: str) -> Work:
-        return lambda watch: curves.calibration(card, name)
+        def chart(_: object) -> Lines:
+            plain = curves.calibration(card, name)
+            sentences = [calibration_results(card, name), recalibration(card, name), plain.caption]
+            return replace(plain, caption=" ".join(filter(None, sentences)))
+
+        return chart
 
 
 class GainView(FigureView):

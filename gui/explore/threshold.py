@@ -20,8 +20,11 @@ RULES = {
     "fixed": "From a probability",
     "recall": "Find a share of the cases",
     "precision": "Be right in a share of alarms",
+    "specificity": "Reach a specificity",
+    "youden": "Highest Youden's index",
     "cost": "Lowest cost",
 }
+SHARE_RULES = ("recall", "precision", "specificity")
 WEIGHTED_RULES = RULES | {None: "From the class's share"}
 DRAGGING = "Drag the dot along the curve to trade misses against false alarms."
 SCORES = ("recall", "precision", "specificity", "accuracy")
@@ -45,7 +48,7 @@ class ThresholdPanel(QWidget):
         self.alarm.display(1)
         self.lines = {
             ("fixed",): framed(row(label("Probability"), STRETCH, self.probability)),
-            ("recall", "precision"): framed(row(label("At least"), STRETCH, self.share)),
+            SHARE_RULES: framed(row(label("At least"), STRETCH, self.share)),
             ("cost",): framed(
                 column(
                     row(label("A miss costs"), STRETCH, self.miss),
@@ -85,7 +88,7 @@ class ThresholdPanel(QWidget):
         threshold, positive = study.recipe.viewing.threshold, study.dataset.class_names[study.of_interest]
         rule = threshold.rule.replace("dragged", "fixed") if threshold else None
         self._show_rule(rule, predictions.rule.tipping_point)
-        if threshold and rule in ("recall", "precision"):
+        if threshold and rule in SHARE_RULES:
             self.share.display(100 * threshold.value)
         if threshold and rule == "cost":
             self.miss.display(threshold.value * self.alarm.value())
@@ -128,6 +131,8 @@ class ThresholdPanel(QWidget):
             "fixed": self.probability.value(),
             "recall": share,
             "precision": share,
+            "specificity": share,
+            "youden": 0.0,
             "cost": self.miss.value() / self.alarm.value(),
         }
         self._set(Threshold(rule, values[rule]) if rule else None)

@@ -1,7 +1,17 @@
 """The Explore page: many views of one classifier, class, threshold and selection."""
 
 from gui.document import Document, Topic
-from gui.explore import boundary, chosen_columns, confusion, curves, explanations, mistakes, overfitting, study_tables
+from gui.explore import (
+    accuracy,
+    boundary,
+    chosen_columns,
+    confusion,
+    curves,
+    explanations,
+    mistakes,
+    overfitting,
+    study_tables,
+)
 from gui.explore.view import View
 from gui.storage import Storage
 from gui.widgets.controls import Picker, Stack, column, framed, label, row, side_list
@@ -15,7 +25,9 @@ VIEWS: dict[str, type[View]] = {
         curves.RocView,
         curves.PrecisionRecallView,
         confusion.ConfusionView,
+        accuracy.AccuracyView,
         curves.CalibrationView,
+        accuracy.DecisionCurveView,
         curves.GainView,
         boundary.BoundaryView,
         overfitting.GapView,

@@ -10,6 +10,7 @@ import pandas as pd
 from model.charts.shapes import Band, Line, Lines, Tint
 from model.errors import InputError
 from model.evaluate import curves
+from model.evaluate.calibration import smooth_curve
 from model.evaluate.curves import Sweep
 from model.evaluate.intervals import class_auc_interval
 from model.evaluate.predictions import Predictions
@@ -32,7 +33,7 @@ def scored(card: Scorecard, name: str) -> Predictions:
     return card.predictions[name]
 
 
-def _subject(card: Scorecard, name: str) -> tuple[Sweep, str]:
+def curve_subject(card: Scorecard, name: str) -> tuple[Sweep, str]:
     index = card.study.of_interest
     sweep, label = scored(card, name).sweep(index), quoted(card.study.dataset.class_names[index])
     if not sweep.is_defined:
@@ -89,7 +90,7 @@ def _draggable(card: Scorecard, name: str, x: np.ndarray, y: np.ndarray) -> dict
 
 
 def roc(card: Scorecard, name: str, extra: Extra = "classifiers") -> Lines:
-    (sweep, label), own = _subject(card, name), card.predictions[name]
+    (sweep, label), own = curve_subject(card, name), card.predictions[name]
     lines, bands = _family(card, name, extra, Sweep.roc, with_auc=True), ()
     source = "pooled" if own.pools_auc or len(own.folds) == 1 else "mean of the folds"
     caption = (
@@ -113,7 +114,7 @@ def roc(card: Scorecard, name: str, extra: Extra = "classifiers") -> Lines:
 
 
 def precision_recall(card: Scorecard, name: str, extra: Extra = "classifiers") -> Lines:
-    sweep, label = _subject(card, name)
+    sweep, label = curve_subject(card, name)
     lines = _family(card, name, extra, lambda own: (own.recall[own.shown], own.precision[own.shown]))
     chance = [Line(_ENDS, np.full(2, sweep.precision[-1]), "faint", "Guessing", 1, dashed=True)] * (extra != "classes")
     return Lines(
@@ -130,7 +131,7 @@ def precision_recall(card: Scorecard, name: str, extra: Extra = "classifiers") -
 
 
 def by_threshold(card: Scorecard, name: str) -> Lines:
-    sweep, label = _subject(card, name)
+    sweep, label = curve_subject(card, name)
     shown, x = sweep.shown[1:], np.minimum(sweep.thresholds, 1)
     lines = [
         Line(x[shown], sweep.recall[shown], "accent", "Recall"),
@@ -149,16 +150,21 @@ def by_threshold(card: Scorecard, name: str) -> Lines:
 
 
 def calibration(card: Scorecard, name: str) -> Lines:
-    label, own, index = _subject(card, name)[1], card.predictions[name], card.study.of_interest
+    label, own, index = curve_subject(card, name)[1], card.predictions[name], card.study.of_interest
     stated, happened, rows = curves.calibration(own.actual == index, own.probabilities[:, index])
+    smooth = smooth_curve(own, index)
+    x, y, low, high = smooth.to_numpy().T
+    binned = pd.DataFrame({"curve": "bins", "probability": stated, "share": happened, "rows": rows})
     return Lines(
         title=f"{title(name)}: can its probabilities for {label} be believed?",
         caption="Of the rows that are given 70%, about 70% should be cases. Above the dashed line the classifier "
         "understates, and below it overstates. Grey bars show the share of rows; where they are low, "
-        "points are unsure.",
-        frame=lambda: pd.DataFrame({"probability": stated, "share": happened, "rows": rows}),
+        "points are unsure." + (" The band is the smooth curve's 95% interval." if len(x) else ""),
+        frame=lambda: pd.concat([binned, smooth.assign(curve="smooth")]),
+        bands=(Band(x, low, high, name),) if len(x) else (),
         lines=[
-            Line(stated[rows > 0], happened[rows > 0], name, title(name), symbol="o"),
+            *([Line(x, y, name, "Smooth curve")] if len(x) else []),
+            Line(stated[rows > 0], happened[rows > 0], name, "Rows in bins", 1, alpha=0.35, symbol="o"),
             Line(_ENDS, _ENDS, "faint", "Perfect", 1, dashed=True),
         ],
         columns=((np.arange(len(rows)) + 0.5) / len(rows), rows / rows.sum(), 0.9 / len(rows)),
@@ -169,7 +175,7 @@ def calibration(card: Scorecard, name: str) -> Lines:
 
 
 def gain(card: Scorecard, name: str) -> Lines:
-    sweep, label = _subject(card, name)
+    sweep, label = curve_subject(card, name)
     lines = _family(card, name, "classifiers", lambda own: (own.share_flagged[own.shown], own.recall[own.shown]))
     found = np.interp(0.2, sweep.share_flagged, sweep.recall)
     return Lines(

@@ -75,6 +75,8 @@ def _add_classifiers(command: argparse.ArgumentParser) -> None:
     goal("--threshold", type=float, metavar="P", help="predict the positive class from this probability up")
     goal("--recall", type=float, metavar="SHARE", help="choose the threshold that finds this share of cases")
     goal("--precision", type=float, metavar="SHARE", help="choose the threshold at which this share of alarms is right")
+    goal("--specificity", type=float, metavar="SHARE", help="choose the threshold that clears this share of the others")
+    goal("--youden", action="store_const", const=0.0, help="choose the threshold with the highest Youden's index")
     goal("--cost", type=float, metavar="RATIO", help="choose the cheapest threshold, a miss costing RATIO false alarms")
 
 
@@ -104,6 +106,9 @@ def _add_reports(command: argparse.ArgumentParser) -> None:
     )
     add("--title", metavar="TEXT", help="of that report")
     add("--sections", metavar="A,B", help="of that report, such as methods,results,roc")
+    add(
+        "--prevalence", type=float, metavar="SHARE", help="with --paper, also give predictive values at this prevalence"
+    )
     add("--save", type=Path, metavar="PROJECT", help="also write the project file")
 
 

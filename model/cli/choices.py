@@ -129,12 +129,14 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
         raise InputError("--convert and --as-is are about the columns of a test file, so they need --test.")
     goals: dict[Any, float | None] = {"fixed": options.threshold, "recall": options.recall}
     goals |= {"precision": options.precision, "cost": options.cost}
+    goals |= {"specificity": options.specificity, "youden": options.youden}
     threshold = next((Threshold(rule, value) for rule, value in goals.items() if value is not None), None)
     recipe = table_recipe(options, table, base).but(
         validation=validation,
         class_weights=options.weights or base.fitting.class_weights,
         calibrate=base.fitting.calibrate and not options.uncalibrated,
         **given(best_columns=options.best_columns, trials=options.trials, metric=options.metric, threshold=threshold),
+        **given(prevalence=options.prevalence),
     )
     recipe = recipe.but(report=_report_choices(options, base.viewing.report))
     if recipe.target is None:

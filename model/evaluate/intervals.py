@@ -77,10 +77,30 @@ def class_auc_interval(predictions: Predictions, index: int) -> Interval:
 
 
 def _over_folds(predictions: Predictions, score: float, by_fold: np.ndarray) -> list[float]:
-    if len(by_fold := by_fold[~np.isnan(by_fold)]) < 2:
-        return []
-    half = t_quantile(len(by_fold) - 1) * corrected_error(by_fold, predictions.study.folds.overlap)
+    half = margin_over_folds(predictions, by_fold)
     return [score - half, score + half]
+
+
+def margin_over_folds(predictions: Predictions, by_fold: np.ndarray) -> float:
+    """Half the corrected t interval, or zero where the folds give none."""
+    by_fold = by_fold[~np.isnan(by_fold)]
+    if not predictions.has_fold_scores or len(by_fold) < 2:
+        return 0.0
+    return t_quantile(len(by_fold) - 1) * corrected_error(by_fold, predictions.study.folds.overlap)
+
+
+def share_with_interval(predictions: Predictions, hits: np.ndarray, among: np.ndarray) -> tuple[float, float, float]:
+    """The share of hits among some of the predictions, with an interval like that of recall or precision."""
+    if not among.any():
+        return np.nan, *UNDEFINED
+
+    def shares(blocks: np.ndarray) -> np.ndarray:
+        return metrics.ratio(np.bincount(blocks, hits & among), np.bincount(blocks, among))
+
+    share = float(metrics.defined_mean(shares(predictions.repeat_of_fold[predictions.fold_of_row])))
+    low, high = wilson(hits[among].mean(), _worth(predictions, hits, among))
+    half = margin_over_folds(predictions, shares(predictions.fold_of_row))
+    return share, max(0.0, float(min(low, share - half))), min(1.0, float(max(high, share + half)))
 
 
 def sharing_factor(predictions: Predictions) -> float:

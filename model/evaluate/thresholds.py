@@ -15,6 +15,11 @@ def meeting(goal: Threshold, is_case: np.ndarray, scores: np.ndarray) -> float:
         return 0.5
     if goal.rule == "recall":
         return sweep.threshold_at(int(np.argmax(sweep.recall >= goal.value - 1e-12)))
+    if goal.rule == "specificity":
+        enough = 1 - sweep.false_alarm_rate >= goal.value - 1e-12
+        return sweep.threshold_at(int(np.argmax(np.where(enough, sweep.found, -1))))
+    if goal.rule == "youden":
+        return sweep.threshold_at(int(np.argmax(sweep.recall - sweep.false_alarm_rate)))
     if goal.rule == "precision":
         precision = np.nan_to_num(sweep.precision)
         enough = precision >= min(goal.value, precision.max()) - 1e-12

@@ -61,7 +61,8 @@ def viewed_under(study: Study, recipe: Recipe) -> Study:
     """An outdated study, with as much of the recipe's viewing as applies to it."""
     viewing, dropped = _viewing_in_effect(recipe.viewing, study.target, study.dataset.class_count)
     if dropped or recipe.target != study.recipe.target:
-        viewing = viewing.but(positive=study.recipe.viewing.positive, threshold=study.recipe.viewing.threshold)
+        before = study.recipe.viewing
+        viewing = viewing.but(positive=before.positive, threshold=before.threshold, prevalence=before.prevalence)
     return study.with_recipe(study.recipe.but(viewing=viewing))
 
 
@@ -86,7 +87,7 @@ def _viewing_in_effect(viewing: Viewing, target: Target, class_count: int) -> tu
             viewing = viewing.but(positive=target.names[target.positive(viewing.positive)])
         except InputError as error:
             dropped.append(error.with_traceback(None))
-            viewing = viewing.but(positive=None, threshold=None)
+            viewing = viewing.but(positive=None, threshold=None, prevalence=None)
     if (threshold := viewing.threshold) and class_count != 2:
         dropped.append(InputError(f"A threshold needs two classes, and {quoted(target.name)} has {class_count}."))
         viewing = viewing.but(threshold=None)
@@ -94,10 +95,16 @@ def _viewing_in_effect(viewing: Viewing, target: Target, class_count: int) -> tu
         limits = (
             "a cost is from 0 to 1,000,000"
             if threshold.rule == "cost"
-            else "a threshold, recall or precision is from 0 to 1"
+            else "a threshold, recall, specificity or precision is from 0 to 1"
         )
         dropped.append(InputError(f"{threshold.value:g} is out of range: {limits}."))
         viewing = viewing.but(threshold=None)
+    if viewing.prevalence is not None and class_count != 2:
+        dropped.append(InputError(f"A prevalence needs two classes, and {quoted(target.name)} has {class_count}."))
+        viewing = viewing.but(prevalence=None)
+    elif viewing.prevalence is not None and not 0 < viewing.prevalence < 1:
+        dropped.append(InputError(f"{viewing.prevalence:g} is out of range: a prevalence lies between 0 and 1."))
+        viewing = viewing.but(prevalence=None)
     if viewing.metric is not None and viewing.metric not in METRICS:
         dropped.append(InputError(f"There is no metric {viewing.metric!r}. The metrics are {listed(METRICS, 20)}."))
         viewing = viewing.but(metric=None)

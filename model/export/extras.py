@@ -18,6 +18,7 @@ from model.export import reports
 from model.export.delimited import csv_writer
 from model.export.documents import FORMATS, document_writer
 from model.export.files import Writer, text_writer
+from model.export.measures import MEASURE_FILES, measure_pieces
 from model.learn.catalogue import entry_of, in_sentence
 from model.report.assembly import Assembler
 from model.text.flow import flow
@@ -35,7 +36,7 @@ _FILES: dict[str, tuple[str, ...]] = {
         "words.csv",
     ),
     "curves": ("thresholds.csv", "calibration.csv", "learning_curve.csv", "setting_curve.csv"),
-    "paper": ("odds_ratios.csv", "equation.txt", "participants.csv", "flow.csv", "sample_size.csv"),
+    "paper": (*MEASURE_FILES, "odds_ratios.csv", "equation.txt", "participants.csv", "flow.csv", "sample_size.csv"),
     "plane": ("boundary.csv",),
     "row": ("why.csv", "why_words.csv"),
 }
@@ -112,6 +113,7 @@ def _pieces(card: Scorecard, extras: Extras, pool: Pool, watch: Watch) -> Iterat
 
 
 def _paper(card: Scorecard, names: Sequence[str], pool: Pool, watch: Watch) -> Iterator[Piece]:
+    yield from measure_pieces(card, pool, watch)
     yield from _about_the_data(card, card.chosen or names[0], watch)
 
 

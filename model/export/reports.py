@@ -189,6 +189,8 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
         if recipe.viewing.threshold:
             values["threshold_rule"] = recipe.viewing.threshold.rule
             values |= {f"{name}.threshold": own.threshold for name, own in card.predictions.items()}
+        if recipe.viewing.prevalence is not None:
+            values["prevalence"] = recipe.viewing.prevalence
         values["classifier_for_new_rows"] = card.chosen or ""
         for name, spec in study.specs.items():
             own = CATALOGUE[spec.key].complete(spec.settings)

@@ -8,8 +8,8 @@ from model.recipe.frozen import Frozen
 class Threshold(Frozen, frozen=True):
     """A fixed probability, or a goal to find one for. For `cost`, the value is a miss's cost in false alarms."""
 
-    rule: Literal["fixed", "dragged", "recall", "precision", "cost"]
-    value: float
+    rule: Literal["fixed", "dragged", "recall", "precision", "cost", "specificity", "youden"]
+    value: float  # Youden's index needs none, and has 0.
 
     @property
     def is_goal(self) -> bool:
@@ -33,3 +33,4 @@ class Viewing(Frozen, frozen=True):
     threshold: Threshold | None = None
     chosen: str | None = None  # The classifier for new rows.
     report: ReportChoices = ReportChoices()
+    prevalence: float | None = None  # Of the positive class elsewhere, for the predictive values there.

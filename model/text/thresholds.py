@@ -15,6 +15,8 @@ _SETTING = {
     ),
     "recall": "The threshold for {positive} aims to find {share} of the cases.",
     "precision": "The threshold for {positive} aims for {share} right alarms.",
+    "specificity": "The threshold for {positive} aims for a specificity of {share}.",
+    "youden": "The threshold for {positive} aims for the highest sum of sensitivity and specificity (Youden's index).",
     "cost": "The threshold for {positive} aims for the lowest cost, a miss counting as {value:g} false alarms.",
 }
 _BY_OTHER_ROWS = "Each row is scored by a threshold that other rows chose."
@@ -22,6 +24,7 @@ _IN_THE_TABLE = "It was chosen by cross-validation within the training table, wi
 _REACHED = {
     "recall": "In the test, {classifier} found {share} of the cases{shortfall}.",
     "precision": "In the test, {share} of the alarms of {classifier} were right{shortfall}.",
+    "specificity": "In the test, {classifier} had a specificity of {share}{shortfall}.",
 }
 _NO_ALARM = "In the test, {classifier} raised no alarm, so the goal was not met."
 _SHORTFALL = ", so the goal was not met"
@@ -66,9 +69,12 @@ def _by_class_weights(predictions: Predictions) -> str:
 def _is_out_of_reach(goal: Threshold, predictions: Predictions, positive: int) -> bool:
     """On the rows that chose the threshold. Any recall can be had, by flagging more rows."""
     selection, name = predictions.selection, predictions.name
-    if goal.rule != "precision" or (selection and not selection.scored_folds(name)):
+    if goal.rule not in ("precision", "specificity") or (selection and not selection.scored_folds(name)):
         return False
     sweep = (Predictions(selection, name) if selection else predictions).sweep(positive)
+    if goal.rule == "specificity":
+        # No threshold can clear a row whose probability is 1.
+        return bool(1 - sweep.false_alarm_rate[sweep.index_at(1.0)] < goal.value - 1e-12)
     return bool(sweep.is_defined and np.nan_to_num(sweep.precision).max() < goal.value - 1e-12)
 
 
@@ -76,7 +82,7 @@ def _reached(goal: Threshold, predictions: Predictions, positive: int) -> str:
     if goal.rule not in _REACHED:
         return ""
     classifier, reached = in_sentence(predictions.name), predictions.scores[goal.rule]
-    if not predictions.confusion[:, positive].any():
+    if goal.rule != "specificity" and not predictions.confusion[:, positive].any():
         return sentence(_NO_ALARM, classifier=classifier)
     if np.isnan(reached):
         return ""
