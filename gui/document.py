@@ -28,6 +28,7 @@ class Topic(Flag):
     RECIPE = auto()
     DRAFT = auto()  # The data check has caught up with the recipe.
     CARD = auto()
+    HISTORY = auto()  # A run was renamed.
     RUNNING = auto()  # A comparison has started or ended.
     FOCUS = auto()
     SELECTION = auto()
@@ -120,6 +121,10 @@ class Document(QObject):
     def restore(self, result: Result) -> None:
         self.jobs.cancel(Comparing.__name__)
         self.act(lambda session: session.restore(result))
+
+    def rename_run(self, result: Result, name: str) -> None:
+        self.act(lambda session: session.rename_run(result, name))
+        self.changed.emit(Topic.HISTORY)
 
     @property
     def source(self) -> Source | None:

@@ -14,6 +14,7 @@ from gui.navigation import TITLES
 from gui.renewal import Renewal
 from gui.reports import Reports
 from gui.storage import Storage
+from gui.widgets.column_sets import ask_sets
 from gui.widgets.controls import literal, named
 from gui.widgets.formula_dialogs import ask_formula, ask_rule
 from model import VERSION
@@ -136,6 +137,8 @@ class Menus(QObject):
         self.compare = self._add(menu, "&Compare", self.window.compare, "Ctrl+R", self._has_table)
         self._add(menu, "&Stop", self.document.stop, "Esc", self.document.jobs.is_busy)
         menu.addSeparator()
+        parent, show = self.window.storage.window, partial(self.window.go_to, "added_value")
+        self._add(menu, "&Added value of columns…", lambda: ask_sets(parent, self.document, show), when=self._has_table)
         self.calibrate = self._add(
             menu,
             "Correct &probabilities that are off",

@@ -3,6 +3,7 @@
 from gui.document import Document, Topic
 from gui.explore import (
     accuracy,
+    added_value,
     boundary,
     chosen_columns,
     confusion,
@@ -34,6 +35,7 @@ VIEWS: dict[str, type[View]] = {
         overfitting.LearningCurveView,
         overfitting.SettingCurveView,
         explanations.ImportanceView,
+        added_value.AddedValueView,
         explanations.EffectView,
         explanations.WeightsView,
         study_tables.OddsRatiosView,

@@ -145,7 +145,7 @@ class AxesPlot(Plot):
         self.legend_keys = keys[: self.MOST_KEYS - len(more)] + more
         columns = -(-len(self.legend_keys) // self.MOST_KEYS_HIGH)
         widest = max((text_width(key.label) for key in self.legend_keys), default=0)
-        self._key_width = 38 + min(widest, 210 if columns == 1 else 90)
+        self._key_width = 38 + min(widest, 300 if columns == 1 else 90)
         self.legend.setMinimumWidth(columns * self._key_width)
         self.legend.setMaximumWidth(columns * self._key_width)
         self.legend.update()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -100,16 +100,20 @@ def roc(card: Scorecard, name: str, extra: Extra = "classifiers") -> Lines:
     if extra == "band" and own.has_fold_scores and (sweeps := own.fold_sweeps(card.study.of_interest)):
         bands = (Band(*curves.roc_band(sweeps), name, "Spread over folds"),)  # type: ignore[assignment]
         caption += " The band is one standard deviation around the folds' mean curve."
+    heading = "ROC curves of each class against the rest" if extra == "classes" else f"ROC curve for {label}"
+    return roc_of(lines, heading, caption, bands=bands, **_draggable(card, name, sweep.false_alarm_rate, sweep.recall))
+
+
+def roc_of(lines: list[Line], heading: str, caption: str, **more: Any) -> Lines:
     return Lines(
-        title="ROC curves of each class against the rest" if extra == "classes" else f"ROC curve for {label}",
+        title=heading,
         caption=caption,
         frame=_frame(lines, "fpr", "tpr"),
         lines=[*lines, _DIAGONAL],
-        bands=bands,
         x_label="False alarms among the others (1 − specificity)",
         y_label="Cases found (sensitivity)",
         unit_square=True,
-        **_draggable(card, name, sweep.false_alarm_rate, sweep.recall),
+        **more,
     )
 
 

@@ -96,6 +96,7 @@ def _add_reports(command: argparse.ArgumentParser) -> None:
     add("--curves", action="store_true", help="thresholds, calibration, and learning and setting curves")
     add("--boundary", nargs=2, metavar="COL", help="the best classifier's decision regions on two columns")
     add("--why", type=_at_least_one, metavar="ROW", help="why the best classifier classed this row as it did")
+    add("--columns", action="append", default=[], metavar="NAME=COL,COL", help="a set of columns; repeat to compare")
     add("--paper", action="store_true", help="the tables for a paper")
     for suffix in ("docx", "pdf", "html", "xlsx"):
         add(f"--{suffix}", action="store_true", help=f"also write report.{suffix}")

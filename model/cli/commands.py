@@ -4,10 +4,12 @@ import sys
 import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from model.cli.choices import conversions_of, reading_of, run_recipe, table_recipe
+from model.cli.column_sets import with_given_sets
 from model.cli.opening import opened, setup_origins
 from model.data.cells import Origin
 from model.data.check.finding import Finding
@@ -16,9 +18,11 @@ from model.data.misfits import EVERY_COLUMN, MisfitError
 from model.data.read import read_table
 from model.errors import AmbiguousError, InputError
 from model.evaluate import boundary
+from model.evaluate.added_value import of_sets
 from model.evaluate.chosen_columns import chooses_columns
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
+from model.experiment.column_sets import check_sets
 from model.experiment.pool import Pool
 from model.experiment.study import Source, Study
 from model.export import reports
@@ -30,6 +34,7 @@ from model.export.project import Project, open_project, project_writer
 from model.export.tables import check_table_name, table_writer
 from model.learn.catalogue import title
 from model.recipe import Conversion
+from model.report.sections.added_value import sets_result
 from model.session import Session
 from model.text.verdict import verdict
 from model.watch import Watch
@@ -74,9 +79,14 @@ def run(options: Namespace, pool: Pool) -> int:
     if (study := _settled(session, pool, watch).study) is None:
         assert session.problem is not None
         raise session.problem
+    if sets := with_given_sets(session.recipe.viewing.column_sets, options.columns, study.draft.table):
+        check_sets(sets, study)
+        session.edit(session.recipe.but(column_sets=sets))
     row = None if options.why is None else study.tested_row(options.why)
     documents = tuple(suffix for suffix in FORMATS if getattr(options, suffix[1:]))
-    extras = Extras(options.explain, options.curves, _plane(study, options.boundary), row, documents, options.paper)
+    extras = Extras(
+        options.explain, options.curves, _plane(study, options.boundary), row, documents, options.paper, bool(sets)
+    )
     names = [*STANDARD_FILES, *extras.names, *(["tuning.csv"] if options.tune else [])]
     if study.data.options.best_columns or any(map(chooses_columns, study.specs)):
         names.append("chosen_columns.csv")
@@ -94,7 +104,12 @@ def run(options: Namespace, pool: Pool) -> int:
     _say(f"{table.origin.name}: {table.how_read()}")
     _print_findings(card.study.findings)
     _print_leaderboard(card)
-    _say(f"\n{verdict(card)}\n\nThe reports are in {folder}")
+    _say(f"\n{verdict(card)}")
+    if sets and card.chosen:
+        # A failure is among those that are printed below.
+        with suppress(InputError):
+            _say(f"\n{sets_result(of_sets(card.result, card.chosen, pool, watch))}")
+    _say(f"\nThe reports are in {folder}")
     for failure in failures:
         _warn(failure)
     return 0 if card.best else 1

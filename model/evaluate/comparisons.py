@@ -47,7 +47,7 @@ def _family(comparisons: list[Comparison]) -> list[Comparison]:
     return [replace(comparison, p_adjusted=float(p)) for comparison, p in zip(comparisons, adjusted, strict=True)]
 
 
-def _two_sided(difference: float, error: float, degrees: float) -> float:
+def two_sided(difference: float, error: float, degrees: float) -> float:
     if not abs(difference) > 1e-12 or np.isnan(error):
         return 1.0
     return float(2 * scipy.special.stdtr(degrees, -abs(difference) / max(error, 1e-300)))
@@ -56,7 +56,7 @@ def _two_sided(difference: float, error: float, degrees: float) -> float:
 def corrected_t_test(differences: np.ndarray, overlap: float) -> tuple[float, float]:
     """The p value, and the margin of the mean difference."""
     error, degrees = corrected_error(differences, overlap), len(differences) - 1
-    return _two_sided(differences.mean(), error, degrees), t_quantile(degrees) * error
+    return two_sided(differences.mean(), error, degrees), t_quantile(degrees) * error
 
 
 def mcnemar(first_only: int, second_only: int) -> float:
@@ -83,7 +83,7 @@ def between(rivals: Sequence[Predictions], metric: Metric) -> list[Comparison]:
         gaps, degrees = resampled[first.name] - resampled[second.name], max(1, int(first.units.max()))
         factor = 2.0 if first.has_fold_scores else sharing_factor(first)
         error = float(np.sqrt(factor * np.nanvar(gaps))) if not np.isnan(gaps).all() else np.nan
-        p_value = _two_sided(difference, error, degrees)
+        p_value = two_sided(difference, error, degrees)
         if metric.key == "accuracy" and factor == 1 and degrees + 1 == len(first.rows):
             right, also_right = first.predicted == first.actual, second.predicted == second.actual
             p_value = mcnemar(int((right & ~also_right).sum()), int((also_right & ~right).sum()))
@@ -109,7 +109,7 @@ def against_guessing(rivals: Sequence[Predictions], lowest_aucs: Mapping[str, fl
 
 def _p_value_of_interval(auc: float, low: float) -> float:
     """What an interval that reaches guessing implies, with its standard error read off its lower half."""
-    return max(LEVEL, _two_sided(auc - 0.5, (auc - low) / Z, np.inf))
+    return max(LEVEL, two_sided(auc - 0.5, (auc - low) / Z, np.inf))
 
 
 def guessing_p_value(predictions: Predictions) -> float:

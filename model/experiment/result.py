@@ -1,6 +1,7 @@
 """Out-of-fold probabilities. Every score, curve and report is a function of these."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from enum import Enum, auto
 from functools import cache
 from importlib import metadata
@@ -52,6 +53,8 @@ class Result:
     mixtures: dict[str, dict[int, Mixture]] = field(default_factory=dict)
     raw: dict[FitKey, dict[int, Outcome]] = field(default_factory=dict)  # Before any mixture. Not stored.
     awaits_ensemble: bool = False  # It is running, and all other classifiers are done.
+    name: str = ""  # In History. Runs of older projects have neither name nor date.
+    date: datetime | None = None
 
     def raw_fits(self) -> dict[FitKey, dict[int, Outcome]]:
         """What another run can take over."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from model.evaluate import boundary, explain, overfitting, tree, words
+from model.evaluate import added_value, boundary, explain, overfitting, tree, words
 from model.evaluate.chosen_columns import chooses_columns, score_by_columns
 from model.evaluate.odds_ratios import odds_ratios
 from model.evaluate.participants import participants
@@ -37,6 +37,7 @@ _FILES: dict[str, tuple[str, ...]] = {
     ),
     "curves": ("thresholds.csv", "calibration.csv", "learning_curve.csv", "setting_curve.csv"),
     "paper": (*MEASURE_FILES, "odds_ratios.csv", "equation.txt", "participants.csv", "flow.csv", "sample_size.csv"),
+    "column_sets": ("column_sets.csv", "column_set_scores.csv"),
     "plane": ("boundary.csv",),
     "row": ("why.csv", "why_words.csv"),
 }
@@ -54,6 +55,7 @@ class Extras:
     row: int | None = None  # A row of the dataset to explain.
     documents: tuple[str, ...] = ()  # The suffixes of the formats to write the report in.
     paper: bool = False
+    column_sets: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -101,6 +103,9 @@ def _pieces(card: Scorecard, extras: Extras, pool: Pool, watch: Watch) -> Iterat
         yield from _curves(card, names, pool, watch)
     if extras.paper:
         yield from _paper(card, names, pool, watch)
+    if extras.column_sets:
+        for name in names:
+            yield from _column_sets(card, name, pool, watch)
     if plane := extras.plane:
         specs = [card.result.spec_for_split(best, 0)]
         yield (
@@ -124,6 +129,12 @@ def _about_the_data(card: Scorecard, name: str, watch: Watch) -> Iterator[Piece]
     yield "participants.csv", name, partial(participants, card.study, watch)
     yield "flow.csv", name, partial(flow, card.study)
     yield "sample_size.csv", name, partial(sample_size, card.predictions[name])
+
+
+def _column_sets(card: Scorecard, name: str, pool: Pool, watch: Watch) -> Iterator[Piece]:
+    contest = cache(partial(added_value.of_sets, card.result, name, pool, watch))
+    yield "column_sets.csv", name, lambda: added_value.differences_frame(contest())
+    yield "column_set_scores.csv", name, lambda: added_value.scores_frame(contest())
 
 
 def _why(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> Iterator[Piece]:

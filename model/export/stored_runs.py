@@ -2,6 +2,7 @@
 
 import zipfile
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -62,6 +63,8 @@ class StoredRun(_StoredFits, frozen=True, kw_only=True):
     doubts: tuple[Doubt, ...] = ()
     further_doubts: tuple[Doubt, ...] | None = None
     final_columns: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    name: str = ""
+    date: datetime | None = None
     # What Tenfold chose where the recipe left it the choice.
     default_positive: str | None = None
     default_classifier: str | None = None
@@ -92,6 +95,8 @@ def store_run(archive: zipfile.ZipFile, folder: str, result: Result, tables: lis
         doubts=review.doubts,
         further_doubts=result.further_doubts,
         final_columns=result.final_columns,
+        name=result.name,
+        date=result.date,
         selection=_store_fits(archive, f"{folder}/selection", result.selection) if result.selection else None,
         default_positive=study.target.names[study.target.positive(None)],
         default_classifier=_recommended[result],
@@ -125,7 +130,9 @@ def _store_fits(archive: zipfile.ZipFile, folder: str, result: Result) -> _Store
 def load_run(archive: zipfile.ZipFile, folder: str, run: StoredRun, source: Source) -> Result:
     study = _load_study(get_parquet(archive, f"{folder}/rows"), run, source)
     result = _load_fits(archive, folder, run, study, run.versions)
-    result = replace(result, further_doubts=run.further_doubts, final_columns=run.final_columns)
+    result = replace(
+        result, further_doubts=run.further_doubts, final_columns=run.final_columns, name=run.name, date=run.date
+    )
     if run.has_defaults_of_format_1:
         pins = Pins(run.recipe, Scorecard(result).best, run.uncorrected_weights, run.plain_levels)
         return replace(result, study=replace(study, pins=pins))

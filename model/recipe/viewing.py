@@ -25,6 +25,13 @@ class ReportChoices(Frozen, frozen=True):
     sections: tuple[str, ...] | None = None  # `None` for those that the audience usually gets.
 
 
+class ColumnSet(Frozen, frozen=True):
+    """Its fits are made when a view or a report asks for them, and leave the run as it is."""
+
+    name: str
+    columns: tuple[str, ...]
+
+
 class Viewing(Frozen, frozen=True):
     """`None` leaves a choice to Tenfold."""
 
@@ -34,3 +41,4 @@ class Viewing(Frozen, frozen=True):
     chosen: str | None = None  # The classifier for new rows.
     report: ReportChoices = ReportChoices()
     prevalence: float | None = None  # Of the positive class elsewhere, for the predictive values there.
+    column_sets: tuple[ColumnSet, ...] = ()

@@ -121,4 +121,5 @@ class Assembler:
             watch.step(0.95, "Drawing the figures")
             png = render(block.chart, FigureStyle(width_mm=block.width_mm, dpi=DPI, with_title=False), ".png")
             self._pictures[block] = Picture(block.chart.title, block.chart.caption, png, block.width_mm)
-        return replace(self._pictures[block], title=f"Figure {next(numbers[Figure])}. {block.chart.title}")
+        stop = "" if block.chart.title.endswith((".", "?")) else "."
+        return replace(self._pictures[block], title=f"Figure {next(numbers[Figure])}. {block.chart.title}{stop}")

@@ -6,7 +6,18 @@ from dataclasses import dataclass
 from model.errors import InputError
 from model.recipe import Audience, ReportChoices
 from model.report.blocks import Content
-from model.report.sections import brief, comparison, record
+from model.report.sections import (
+    added_value,
+    brief,
+    calibration,
+    comparison,
+    decision_curve,
+    diagnostic_accuracy,
+    odds_ratios,
+    participants,
+    record,
+    sample_size,
+)
 from model.report.subject import Subject
 from model.words import listed
 
@@ -32,8 +43,15 @@ SECTIONS = {
     "verdict": Section("Verdict", _RECORD, record.verdict),
     METHODS: Section("Methods", _PAPER),
     RESULTS: Section("Results", _PAPER),
+    "participants": Section("Participants", _PAPER, participants.participants_section),
+    "sample_size": Section("Sample size", _PAPER, sample_size.sample_size_section),
     "classifiers": Section("Classifiers", _PAPER, comparison.classifiers),
     "roc": Section("ROC curves", _PAPER, comparison.roc),
+    "added_value": Section("Added value", _PAPER, added_value.added_value),
+    "diagnostic_accuracy": Section("Diagnostic accuracy", _PAPER, diagnostic_accuracy.diagnostic_accuracy),
+    "calibration": Section("Calibration", _PAPER, calibration.calibration),
+    "decision_curve": Section("Decision curve", _PAPER, decision_curve.decision_curve),
+    "odds_ratios": Section("Odds ratios", _PAPER, odds_ratios.odds_ratios_section),
     "classes": Section("Each class", _RECORD, comparison.classes),
     "differences": Section("Differences", _RECORD, record.differences),
     "chosen_columns": Section("Chosen columns", _PAPER, comparison.chosen_columns),

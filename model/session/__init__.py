@@ -68,7 +68,7 @@ class Session:
     def as_project(self) -> Project:
         """A comparison under way is in it as a stopped one, which can be finished later."""
         is_begun = self._live is not None and self._live.has_curves
-        history = self.history.with_latest(self._live.stopped()) if self._live and is_begun else self.history
+        history = self.history.with_new(self._live.stopped()) if self._live and is_begun else self.history
         return Project(self.source, self.recipe, history.results)
 
     def stored_card(self) -> Scorecard:
@@ -103,6 +103,10 @@ class Session:
         self._live, self.history = None, History(self.as_project().results).with_latest(result)
         self.edit(result.study.recipe, result.study.draft.source)
         self.resolution = Resolution(result.study.draft, result.study)
+
+    def rename_run(self, result: Result, name: str) -> None:
+        self.history = self.history.with_name(result, name)
+        self.revision += 1
 
     def answer(self, doubt: Doubt, stance: Stance) -> None:
         self.edit(doubt.answered(self.recipe, stance))
@@ -230,7 +234,7 @@ class Session:
         self._live = None
         if not (result.has_curves or result.failures):
             return
-        self.history = self.history.with_latest(result)
+        self.history = self.history.with_new(result)
         self.revision += 1
         is_still_wanted = self.recipe.fitting.classifiers == result.study.recipe.fitting.classifiers
         if before and is_still_wanted and result.is_stopped_addition_to(before):

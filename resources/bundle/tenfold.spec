@@ -28,7 +28,6 @@ UNUSED_MODULES = [
     "hypothesis",
     "mypy",
     "setuptools",
-    "statsmodels",
     "openpyxl",
 ]
 UNUSED_MODULES += ["rich", "pygments", "pyqtgraph.opengl", "pyqtgraph.examples", "PySide6.QtNetwork", "PySide6.QtDBus"]

@@ -87,6 +87,12 @@ def carried_over(recipe: Recipe, before: Table, table: Table) -> tuple[Recipe, T
     columns = {new: edit for name, edit in shaping.columns.items() if (new := now(name))}
     if lacking := [name for name in shaping.columns if now(name) is None]:
         misfits.append(f"there is no column for your choices about {listed(map(quoted, lacking), 10)}.")
+    column_sets = tuple(
+        own.but(columns=tuple(now(name) or name for name in own.columns)) for own in recipe.viewing.column_sets
+    )
+    if lacking := [name for own in column_sets for name in own.columns if now(name) is None]:
+        misfits.append(f"the sets of columns are dropped, since there is no {quoted(lacking[0])}.")
+        column_sets = ()
     target = now(recipe.target) if recipe.target else None
     if recipe.target and target is None:
         misfits.append(f"the column to predict, {quoted(recipe.target)}, is gone.")
@@ -94,6 +100,7 @@ def carried_over(recipe: Recipe, before: Table, table: Table) -> tuple[Recipe, T
     recipe = recipe.but(
         target=target,
         columns=dict(sorted(columns.items())),
+        column_sets=column_sets,
         formulas=formulas,
         rules=tuple(rules),
         left_out_rows=tuple(left_out_rows),

@@ -99,7 +99,7 @@ def _flowables(block: Printed) -> list[Any]:
             return [_text(block.title, 8.5, BOLD, spaceBefore=6), _grid(block), footnote]
     scale = mm * min(1, layout.MOST_PICTURE_MM / block.height_mm)
     image = platypus.Image(io.BytesIO(block.png), block.width_mm * scale, block.height_mm * scale, hAlign="LEFT")
-    return [image, _text(block.caption, 8, lead=f"{block.title}. ", spaceBefore=3)]
+    return [image, _text(block.caption, 8, lead=f"{block.title} ", spaceBefore=3)]
 
 
 def _grid(table: Table) -> Any:

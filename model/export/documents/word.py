@@ -114,6 +114,6 @@ def _add_picture(document: Any, picture: Picture) -> None:
         io.BytesIO(picture.png), height=Mm(min(picture.height_mm, layout.MOST_PICTURE_MM))
     )
     shape._inline.docPr.set("descr", printable(picture.title))
-    caption = document.add_paragraph(printable(f"{picture.title}. "), "Caption")
+    caption = document.add_paragraph(printable(f"{picture.title} "), "Caption")
     caption.add_run(printable(picture.caption)).bold = False
     caption.paragraph_format.keep_together = True
