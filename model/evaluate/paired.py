@@ -49,7 +49,9 @@ def _over_folds(first: Predictions, second: Predictions, metric: Metric) -> list
 def _over_rows(first: Predictions, second: Predictions, metric: Metric, bootstrap: Bootstrap) -> Spread:
     gaps = bootstrap.scores(second, metric) - bootstrap.scores(first, metric)
     gaps, unit_count = gaps[~np.isnan(gaps)], int(first.units.max()) + 1
-    variance = sharing_factor(first) * gaps.var() if len(gaps) else 0.0
+    # A column's luck in the table is shared by all folds. A loss feels that most, and the rows alone do not show it.
+    factor = 2.0 if metric.of_rows and first.has_fold_scores else sharing_factor(first)
+    variance = factor * gaps.var() if len(gaps) else 0.0
     if metric.of_counts or variance < 1e-20:
         # Models that seldom disagree would look certain, so each is granted one more disagreement.
         sizes = units_by_class(first.actual, first.units)
