@@ -15,6 +15,7 @@ TRAIN_ONLY, SET_ASIDE = -1, -2  # In place of a fold: rows that are never tested
 SELECTION_FOLDS = 5
 MOST_LEFT_OUT_ROUNDS = 2_000
 MOST_FOLDS = 100
+LARGE_GROUP = 20
 MOST_REPEATS = 100
 
 SCHEMES: dict[str, tuple[str, str]] = {
@@ -30,7 +31,8 @@ SCHEMES: dict[str, tuple[str, str]] = {
     ),
     "loo": (
         "Leave one out",
-        "Each row, or each group of rows, is tested by a model that learned from all others. For very small tables.",
+        "Each row, or each group of rows, is tested by a model that learned from all others. For very small tables, "
+        "or to see how a model does at a site that it never met.",
     ),
     "time": ("Forward in time", "Each period is tested by a model that learned only from earlier periods."),
     "test": ("Separate test file", "The model learns from the whole table, and is tested on a second file."),
@@ -118,6 +120,13 @@ def split(classes: np.ndarray, groups: np.ndarray | None, validation: Validation
     shares = np.full(count, 1 / count)
     assignment = np.array([deal(classes, groups, shares, random) for _ in range(validation.repeats)])
     return Folds("folds", assignment, count, note.strip())
+
+
+def are_large_groups(classes: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether most groups could be scored on their own, as sites can: they have enough rows, of several classes."""
+    sizes = np.bincount(groups)
+    is_mixed = units_by_class(groups, classes)[: len(sizes)] > 1
+    return bool(np.mean(is_mixed & (sizes >= LARGE_GROUP)) > 0.5)
 
 
 def single_split(scheme: Scheme, tested: np.ndarray) -> Folds:

@@ -12,6 +12,7 @@ from gui.explore import (
     mistakes,
     overfitting,
     study_tables,
+    subgroups,
 )
 from gui.explore.view import View
 from gui.storage import Storage
@@ -30,6 +31,7 @@ VIEWS: dict[str, type[View]] = {
         curves.CalibrationView,
         accuracy.DecisionCurveView,
         curves.GainView,
+        subgroups.SubgroupsView,
         boundary.BoundaryView,
         overfitting.GapView,
         overfitting.LearningCurveView,

@@ -15,6 +15,7 @@ from model.charts import maps
 from model.charts.shapes import FoldMap
 from model.evaluate.predictions import Predictions
 from model.experiment.study import Study
+from model.experiment.subgroups import fold_labels, left_out_column
 from model.learn.catalogue import in_sentence
 from model.metrics import METRICS
 from model.words import quoted
@@ -63,6 +64,7 @@ class Page(ComputedPanel):
         self.study, scored, chart, frame = outcome
         self.figure.present(chart)
         self.table.present(frame)
+        self.table.setColumnWidth(0, min(150, self.table.columnWidth(0)))
         self.heading.setText(
             "Tested rows of each class" + (f", and the scores of {in_sentence(scored.name)}" if scored else "")
         )
@@ -70,9 +72,12 @@ class Page(ComputedPanel):
     def _select(self) -> None:
         if self.study is not None and len(rounds := self.table.selected()[0]):
             folds = self.study.folds
-            text = (
-                f"tested in round {folds.label(rounds[0])}" if len(rounds) == 1 else f"tested in {len(rounds)} rounds"
-            )
+            if len(rounds) > 1:
+                text = f"tested in {len(rounds)} rounds"
+            elif left_out_column(self.study):
+                text = f"tested when {quoted(fold_labels(self.study)[rounds[0]])} was left out"
+            else:
+                text = f"tested in round {folds.label(rounds[0])}"
             self.document.select_tested(self.study, np.concatenate([folds.test(index) for index in rounds]), text)
 
 
@@ -81,7 +86,7 @@ def _rounds(study: Study, scored: Predictions | None) -> pd.DataFrame:
     counts = np.array(
         [np.bincount(dataset.classes[folds.test(index)], minlength=dataset.class_count) for index in range(len(folds))]
     )
-    frame = pd.DataFrame({"Round": [folds.label(index) for index in range(len(folds))]})
+    frame = pd.DataFrame({"Left out" if left_out_column(study) else "Round": fold_labels(study)})
     frame["Learned from"] = [len(folds.train(index)) for index in range(len(folds))]
     frame["Tested"] = counts.sum(1)
     if scored is not None:

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from gui.plots.base import AxesPlot, Key
+from gui.plots.base import AxesPlot, Key, text_width
 from model.charts.shapes import FoldMap
 
 
@@ -32,6 +32,7 @@ class FoldMapPlot(AxesPlot):
         image.setRect(QRectF(0, -0.5, chart.row_count, len(chart.uses)))
         self.axes.addItem(image)
         self.axes.getAxis("left").setTicks([list(enumerate(chart.rounds))[:: -(-len(chart.rounds) // 20)]])
+        self.axes.getAxis("left").setWidth(max(map(text_width, chart.rounds)) + 32)
         self.box.invertY(True)
         spare = max(0, 4 - len(chart.uses)) / 2
         self.box.setRange(

@@ -12,6 +12,7 @@ from model.decision import DecisionRule
 from model.evaluate.boundary import Boundary, axis_names
 from model.experiment.plane import padded_extent
 from model.experiment.study import Study
+from model.experiment.subgroups import fold_labels
 from model.learn.catalogue import title
 from model.splits import SCHEMES
 from model.text.methods import scheme_name
@@ -129,7 +130,7 @@ def fold_map(study: Study) -> FoldMap:
         uses=uses,
         classes=dataset.classes[drawn],
         class_names=dataset.class_names,
-        rounds=[folds.label(index) for index in range(len(uses))],
+        rounds=[shortened(text, 24) for text in fold_labels(study)[: len(uses)]],
         row_count=len(dataset),
         x_label=x_label,
     )

@@ -95,6 +95,13 @@ def _add_reports(command: argparse.ArgumentParser) -> None:
     add("--explain", action="store_true", help="importance, effects, coefficients, rules, mistakes, the lasso's curve")
     add("--curves", action="store_true", help="thresholds, calibration, and learning and setting curves")
     add("--boundary", nargs=2, metavar="COL", help="the best classifier's decision regions on two columns")
+    add(
+        "--by",
+        action="append",
+        default=[],
+        metavar="COL[=A,B]",
+        help="scores for each value of a column, or for a number's ranges cut at these values; repeatable",
+    )
     add("--why", type=_at_least_one, metavar="ROW", help="why the best classifier classed this row as it did")
     add("--columns", action="append", default=[], metavar="NAME=COL,COL", help="a set of columns; repeat to compare")
     add("--paper", action="store_true", help="the tables for a paper")

@@ -1,12 +1,11 @@
 """From options to a recipe."""
 
-import math
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from model.data.edits import edited_column, unedited_column
+from model.data.edits import edited_column, parsed_cuts, unedited_column
 from model.data.misfits import EVERY_COLUMN
 from model.data.table import Table
 from model.errors import InputError
@@ -21,6 +20,7 @@ from model.recipe import (
     Reading,
     Recipe,
     ReportChoices,
+    Subgrouping,
     Threshold,
 )
 from model.report.outline import chosen_sections
@@ -84,7 +84,7 @@ def table_recipe(options: Namespace, source: Table, base: Recipe) -> Recipe:
     for name, value in _by_column(options.missing_in, table, "--missing-in"):
         recipe = recipe.with_columns([name], missing=(*recipe.column(name).missing, value))
     for name, cuts in _by_column(options.cut, table, "--cut"):
-        recipe = recipe.with_columns([name], cuts=_numbers(cuts))
+        recipe = recipe.with_columns([name], cuts=parsed_cuts(cuts, "--cut"))
     return _with_class_edits(recipe, options, source) if options.rename or options.leave_out else recipe
 
 
@@ -133,6 +133,7 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
     threshold = next((Threshold(rule, value) for rule, value in goals.items() if value is not None), None)
     recipe = table_recipe(options, table, base).but(
         validation=validation,
+        subgroups=_subgroupings(options.by, table, base),
         class_weights=options.weights or base.fitting.class_weights,
         calibrate=base.fitting.calibrate and not options.uncalibrated,
         **given(best_columns=options.best_columns, trials=options.trials, metric=options.metric, threshold=threshold),
@@ -199,11 +200,16 @@ def _by_column(texts: list[str], table: Table, option: str, allowed: Sequence[st
         yield table.find(name), value
 
 
-def _numbers(text: str) -> tuple[float, ...]:
-    try:
-        numbers = tuple(map(float, text.split(",")))
-    except ValueError:
-        numbers = (math.nan,)
-    if not all(map(math.isfinite, numbers)):
-        raise InputError(f"--cut takes numbers with commas between them, such as 50,70, not {text!r}.")
-    return numbers
+def _subgroupings(texts: list[str], table: Table, base: Recipe) -> tuple[Subgrouping, ...]:
+    """A project's columns are passed over where this table lacks them."""
+    names = {*table.names, *(formula.name for formula in base.shaping.formulas)}
+    inherited = (own for own in base.viewing.subgroups if own.column in names)
+    return (*inherited, *(_subgrouping(text, table) for text in texts))
+
+
+def _subgrouping(text: str, table: Table) -> Subgrouping:
+    """The column is looked for later, since only a test file may have it."""
+    if text in table or "=" not in text:
+        return Subgrouping(text)
+    name, cuts = _pair(text, "--by")
+    return Subgrouping(name, parsed_cuts(cuts, "--by"))

@@ -25,6 +25,7 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment.column_sets import check_sets
 from model.experiment.pool import Pool
 from model.experiment.study import Source, Study
+from model.experiment.subgroups import shown_subgroups
 from model.export import reports
 from model.export.documents import FORMATS
 from model.export.extras import Extras, extra_files
@@ -90,6 +91,8 @@ def run(options: Namespace, pool: Pool) -> int:
     names = [*STANDARD_FILES, *extras.names, *(["tuning.csv"] if options.tune else [])]
     if study.data.options.best_columns or any(map(chooses_columns, study.specs)):
         names.append("chosen_columns.csv")
+    if shown_subgroups(study):
+        names.append("subgroups.csv")
     check_destinations([*(folder / name for name in names), *filter(None, [options.save])], session.origins)
     session.compare()
     card = _settled(session, pool, watch).card

@@ -1,5 +1,6 @@
 """The recipe's repairs, applied to a table. The file itself is never changed."""
 
+import math
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from model.data.column import Column, Style
 from model.data.formulas.columns import check_formulas, computed_column
 from model.data.kinds import read_column
 from model.data.table import Table
+from model.errors import InputError
 from model.recipe import ColumnEdit, Recipe
 from model.words import number_label
 
@@ -100,6 +102,16 @@ def is_measurement(column: Column, edit: ColumnEdit) -> bool:
     if np.any(values % 1):
         return len(values) > 12
     return len(values) > 20 and (counts.min() < 5 or counts.max() > 20 * counts.min())
+
+
+def parsed_cuts(text: str, asker: str) -> tuple[float, ...]:
+    try:
+        numbers = tuple(map(float, text.split(",")))
+    except ValueError:
+        numbers = (math.nan,)
+    if not all(map(math.isfinite, numbers)):
+        raise InputError(f"{asker} takes numbers with commas between them, such as 50,70, not {text!r}.")
+    return numbers
 
 
 def range_names(cuts: list[float]) -> list[str]:

@@ -104,8 +104,8 @@ def share_with_interval(predictions: Predictions, hits: np.ndarray, among: np.nd
 
 
 def sharing_factor(predictions: Predictions) -> float:
-    """Leaving one out has no fold scores to correct. As folds shrink, the correction tends to a factor of 2."""
-    return 2.0 if predictions.study.folds.scheme == "loo" else 1.0
+    """Very small folds have no scores to correct. As folds shrink, the correction tends to a factor of 2."""
+    return 2.0 if len(predictions.folds) > 1 and not predictions.has_fold_scores else 1.0
 
 
 def _worth(predictions: Predictions, values: np.ndarray, among: np.ndarray | slice = slice(None)) -> float:

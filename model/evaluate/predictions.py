@@ -23,8 +23,6 @@ class Predictions:
         self.outcomes = [result.outcomes[name][fold] for fold in self.folds]
         tested = [study.folds.test(fold) for fold in self.folds]
         self.sizes = np.array([len(rows) for rows in tested])
-        ends = np.cumsum(self.sizes)
-        self.slices = [slice(start, end) for start, end in zip(ends - self.sizes, ends, strict=True)]
         self.rows = np.concatenate(tested)
         self.fold_of_row = np.repeat(np.arange(len(tested)), self.sizes)
         self.actual = study.dataset.classes[self.rows]
@@ -32,6 +30,11 @@ class Predictions:
         self.repeat_of_fold = np.array(self.folds) // study.folds.per_repeat
         self.selection = result.selection
         self._sweeps: dict[int, Sweep] = {}
+
+    @cached_property
+    def slices(self) -> list[slice]:
+        ends = np.cumsum(self.sizes)
+        return [slice(start, end) for start, end in zip(ends - self.sizes, ends, strict=True)]
 
     @cached_property
     def units(self) -> np.ndarray:
@@ -44,7 +47,7 @@ class Predictions:
     @property
     def has_fold_scores(self) -> bool:
         """Whether the folds are several, and large enough for their scores to vary meaningfully."""
-        return len(self.folds) > 1 and self.study.folds.scheme != "loo"
+        return len(self.folds) > 1 and not self.study.has_small_folds
 
     @property
     def _wish(self) -> Threshold | None:
@@ -105,7 +108,7 @@ class Predictions:
     @cached_property
     def pools_auc(self) -> bool:
         """Pooling mixes differently scaled models, so it is the last resort."""
-        return self.study.folds.scheme == "loo" or bool(np.isnan(self.fold_aucs).all())
+        return self.study.has_small_folds or bool(np.isnan(self.fold_aucs).all())
 
     @property
     def auc_slices(self) -> list[slice]:

@@ -9,6 +9,7 @@ from model.errors import InputError
 from model.experiment.audit.probe import Runner
 from model.experiment.audit.trial import audited
 from model.experiment.study import Draft, Source, Study
+from model.experiment.subgroups import subgroups_of
 from model.metrics import METRICS
 from model.recipe import Recipe, Viewing
 from model.watch import Watch
@@ -42,7 +43,7 @@ def resolve(source: Source, recipe: Recipe, known: Sequence[Study], runner: Runn
         recipe = recipe.but(viewing=viewing)
     if study is None:
         return Resolution(replace(draft, recipe=recipe), None, problem, dropped)
-    study = study.with_recipe(recipe)
+    study = _with_usable_subgroups(study.with_recipe(recipe), dropped)
     try:
         # The key is slow to work out, so it is done here, in the background.
         _ = study.specs, study.data.key
@@ -80,6 +81,19 @@ def _sharing_data(study: Study, known: Sequence[Study]) -> Study:
     return next((replace(study, data=other.data) for other in known if study.data.is_same_as(other.data)), study)
 
 
+def _with_usable_subgroups(study: Study, dropped: list[InputError]) -> Study:
+    """Each column once, by its own name. Why one cannot be used is added to `dropped`."""
+    usable = {}
+    for wanted in study.recipe.viewing.subgroups:
+        try:
+            name = subgroups_of(study, wanted).column
+        except InputError as error:
+            dropped.append(error.with_traceback(None))
+        else:
+            usable[name] = wanted.but(column=name)
+    return study.with_recipe(study.recipe.but(subgroups=tuple(usable.values())))
+
+
 def _viewing_in_effect(viewing: Viewing, target: Target, class_count: int) -> tuple[Viewing, list[InputError]]:
     dropped = []
     if viewing.positive is not None:
@@ -108,4 +122,6 @@ def _viewing_in_effect(viewing: Viewing, target: Target, class_count: int) -> tu
     if viewing.metric is not None and viewing.metric not in METRICS:
         dropped.append(InputError(f"There is no metric {viewing.metric!r}. The metrics are {listed(METRICS, 20)}."))
         viewing = viewing.but(metric=None)
+    if viewing.subgroup_metric not in METRICS:
+        viewing = viewing.but(subgroup_metric=None)
     return viewing, dropped

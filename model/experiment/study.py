@@ -140,6 +140,13 @@ class Study:
     def findings(self) -> list[Finding]:
         return with_imbalance(self.data_findings, self.target, self.recipe)
 
+    @cached_property
+    def has_small_folds(self) -> bool:
+        """Whether the rounds are too small for scores of their own. Format 1 took all that leave one out as such."""
+        if self.folds.scheme != "loo":
+            return False
+        return self.pins is not None or not splits.are_large_groups(self.dataset.classes, self.dataset.units)
+
     @property
     def tested_table(self) -> Table:
         """The table that the numbers of tested rows refer to."""

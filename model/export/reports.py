@@ -12,8 +12,10 @@ from model.evaluate import curves, tables
 from model.evaluate.chosen_columns import choices
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
+from model.evaluate.subgroups import subgroup_table
 from model.experiment.result import installed_versions
 from model.experiment.study import Draft, Study
+from model.experiment.subgroups import fold_labels, left_out_column, shown_subgroups
 from model.export.delimited import Frames
 from model.learn.catalogue import CATALOGUE
 from model.metrics import METRICS
@@ -55,7 +57,10 @@ def fold_table(predictions: Predictions) -> pd.DataFrame:
     times = {
         field: [getattr(outcome, field) for outcome in predictions.outcomes] for field in ("train_accuracy", *_TIMES)
     }
-    return pd.DataFrame(columns | predictions.fold_scores | times)
+    frame = pd.DataFrame(columns | predictions.fold_scores | times)
+    if left_out_column(predictions.study):
+        frame["left_out"] = np.array(fold_labels(predictions.study), object)[predictions.folds]
+    return frame
 
 
 def confusion_table(predictions: Predictions) -> pd.DataFrame:
@@ -244,6 +249,8 @@ def standard_reports(card: Scorecard) -> dict[str, Frames]:
         reports["tuning"] = tuning(card)
     if chosen := choices(card.result):
         reports["chosen_columns"] = pd.concat(choice.frame() for choice in chosen.values())
+    if card.predictions and (subgroups := shown_subgroups(card.study)):
+        reports["subgroups"] = for_each_classifier(lambda own: subgroup_table(own, subgroups))(card)
     return reports
 
 

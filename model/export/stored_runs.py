@@ -134,7 +134,8 @@ def load_run(archive: zipfile.ZipFile, folder: str, run: StoredRun, source: Sour
         result, further_doubts=run.further_doubts, final_columns=run.final_columns, name=run.name, date=run.date
     )
     if run.has_defaults_of_format_1:
-        pins = Pins(run.recipe, Scorecard(result).best, run.uncorrected_weights, run.plain_levels)
+        pins = Pins(run.recipe, None, run.uncorrected_weights, run.plain_levels)
+        pins = replace(pins, classifier=Scorecard(replace(result, study=replace(study, pins=pins))).best)
         return replace(result, study=replace(study, pins=pins))
     if run.selection is None:
         return result

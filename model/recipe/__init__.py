@@ -19,11 +19,12 @@ from model.recipe.fitting import (
 from model.recipe.frozen import Frozen
 from model.recipe.reading import Reading
 from model.recipe.shaping import ColumnEdit, Fill, Formula, Kind, LeftOut, Role, Shaping, Stance
-from model.recipe.viewing import Audience, ColumnSet, ReportChoices, Threshold, Viewing
+from model.recipe.viewing import Audience, ColumnSet, ReportChoices, Subgrouping, Threshold, Viewing
 
 __all__ = ["BASELINE", "STANDARD", "ColumnEdit", "Fill", "Fitting", "Frozen", "Kind", "ModelName", "ModelSpec"]
 __all__ += ["Reading", "Recipe", "Role", "Settings", "Shaping", "Stance", "Threshold", "Validation", "Value", "Viewing"]
 __all__ += ["ENSEMBLE", "Audience", "ColumnSet", "Conversion", "Formula", "LeftOut", "Mixture", "ReportChoices"]
+__all__ += ["Subgrouping"]
 
 _UNEDITED = ColumnEdit()
 

@@ -32,6 +32,13 @@ class ColumnSet(Frozen, frozen=True):
     columns: tuple[str, ...]
 
 
+class Subgrouping(Frozen, frozen=True):
+    """A column whose values are scored one by one. Its cuts serve only that, and no classifier sees them."""
+
+    column: str
+    cuts: tuple[float, ...] = ()
+
+
 class Viewing(Frozen, frozen=True):
     """`None` leaves a choice to Tenfold."""
 
@@ -42,3 +49,5 @@ class Viewing(Frozen, frozen=True):
     report: ReportChoices = ReportChoices()
     prevalence: float | None = None  # Of the positive class elsewhere, for the predictive values there.
     column_sets: tuple[ColumnSet, ...] = ()
+    subgroups: tuple[Subgrouping, ...] = ()
+    subgroup_metric: str | None = None

@@ -17,6 +17,7 @@ from model.report.sections import (
     participants,
     record,
     sample_size,
+    subgroups,
 )
 from model.report.subject import Subject
 from model.words import listed
@@ -51,6 +52,7 @@ SECTIONS = {
     "diagnostic_accuracy": Section("Diagnostic accuracy", _PAPER, diagnostic_accuracy.diagnostic_accuracy),
     "calibration": Section("Calibration", _PAPER, calibration.calibration),
     "decision_curve": Section("Decision curve", _PAPER, decision_curve.decision_curve),
+    "subgroups": Section("Subgroups", _PAPER, subgroups.subgroups),
     "odds_ratios": Section("Odds ratios", _PAPER, odds_ratios.odds_ratios_section),
     "classes": Section("Each class", _RECORD, comparison.classes),
     "differences": Section("Differences", _RECORD, record.differences),

@@ -1,13 +1,15 @@
 """The name of a study's kind of validation, as it stands inside a sentence."""
 
 from model.experiment.study import Study
-from model.words import counted
+from model.experiment.subgroups import site_column
+from model.words import counted, quoted
 
 FOLDS = "stratified {folds}-fold cross-validation"
 REPEATED_FOLDS = "stratified {folds}-fold cross-validation, repeated {repeats} times"
 HOLDOUT = "a stratified hold-out of {share:.0%}"
 LEAVE_ONE_OUT = "leave-one-out cross-validation"
 LEAVE_ONE_GROUP_OUT = "leave-one-group-out cross-validation"
+LEAVE_ONE_SITE_OUT = "leave-one-group-out cross-validation by {column}"
 FORWARD = "forward validation in time over {periods}"
 TEST_FILE = "the separate test file {file}"
 
@@ -20,6 +22,8 @@ def scheme_name(study: Study) -> str:
             return template.format(folds=folds.per_repeat, repeats=folds.repeats)
         case "holdout":
             return HOLDOUT.format(share=study.recipe.fitting.validation.holdout)
+        case "loo" if site := site_column(study):
+            return LEAVE_ONE_SITE_OUT.format(column=quoted(site))
         case "loo":
             return LEAVE_ONE_OUT if study.dataset.groups is None else LEAVE_ONE_GROUP_OUT
         case "time":

@@ -14,6 +14,7 @@ from model.data.table import Table
 from model.experiment.study import Source
 from model.recipe import Reading, Role
 from model.splits import MOST_FOLDS, MOST_REPEATS, SCHEMES
+from model.words import shortened
 
 
 class ValidationForm(Panel):
@@ -30,7 +31,7 @@ class ValidationForm(Panel):
         self.seed = Number("Seed", 0, 999_999, tip="The same seed always gives the same folds and results.")
         self.best = Number("Best columns", 0, 100_000, tip="Use only this many columns, chosen inside each fold.")
         self.best.setSpecialValueText("all")
-        self.group = Picker("Column that groups rows", "Rows of one person are then tested together.")
+        self.group = Picker("Column that groups rows", "Rows of one person or site are then tested together.")
         self.time = Picker("Column that orders rows in time", "Each period is then tested by a model of earlier ones.")
         self.weights = named(
             QCheckBox("Weight classes equally"),
@@ -57,7 +58,7 @@ class ValidationForm(Panel):
         questions = [
             column(_question(text, picker), picker, spacing=2)
             for text, picker in (
-                ("Do several rows belong to one person or thing?", self.group),
+                ("Do several rows belong to one person or site?", self.group),
                 ("Will you predict later rows from earlier ones?", self.time),
             )
         ]
@@ -69,6 +70,10 @@ class ValidationForm(Panel):
         test, validation = document.source.test if document.source else None, recipe.fitting.validation
         scheme = "test" if test else validation.scheme
         schemes = {key: name for key, (name, _) in SCHEMES.items() if key != "time"}
+        if draft is not None and (groups := draft.review.named("group")):
+            schemes["loo"] = f"Leave one {shortened(groups[0], 24)} out"
+        else:
+            schemes["loo"] = "Leave one row or site out"
         self.scheme.offer(schemes | {"test": f"Test on {test.origin.name}" if test else "Separate test file…"}, scheme)
         named(self.scheme, "How to test", SCHEMES[scheme][1])
         for widget in (self, self.help):
