@@ -6,12 +6,15 @@ from PySide6.QtCore import QObject
 
 from gui import dialogs, places
 from gui.saver import Saver
+from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.export.documents import FORMATS, document_writer
+from model.export.extras import Extras, extra_files
 from model.export.files import write_files
 from model.export.folder import dated_folder, report_files
 from model.recipe import ReportChoices
 from model.report.assembly import Assembler
+from model.watch import Watch
 
 
 class Reports(QObject):
@@ -41,7 +44,15 @@ class Reports(QObject):
             parent := dialogs.folder_to_fill(self.window, "Where should the new folder of CSV reports go?")
         ):
             folder, decimal = dated_folder(parent, card.study.draft.table.origin.name), places.decimal_mark()
-            self.saver.start(folder, lambda watch: write_files(report_files(card, folder, decimal), (), watch))
+            extras, pool = Extras(column_sets=bool(card.study.recipe.viewing.column_sets)), self.document.pool
+
+            def write(watch: Watch) -> None:
+                further, failures = extra_files(card, extras, folder, decimal, pool, watch)
+                write_files(report_files(card, folder, decimal) | further, (), watch)
+                if failures:
+                    raise InputError(f"The other reports are in {folder}. {' '.join(failures)}")
+
+            self.saver.start(folder, write)
 
     def save(self, suffix: str) -> None:
         """The report as the Report page has it."""

@@ -2,7 +2,7 @@
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import count
@@ -15,12 +15,13 @@ from model.recipe import Audience, ReportChoices
 from model.report.blocks import Block, Bullets, Content, Figure, Paragraph, Table
 from model.report.outline import METHODS, RESULTS, SECTIONS, chosen_sections, usual_sections
 from model.report.subject import Subject
-from model.text.methods import methods
+from model.text.methods import methods_by_topic
 from model.text.schemes import scheme_name
 from model.watch import Watch
 from model.words import counted
 
 DPI = 300
+SHORT_PARAGRAPH = 350  # In letters.
 _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -64,6 +65,16 @@ def usual_title(card: Scorecard) -> str:
     return f"Predicting {card.study.target.name}"
 
 
+def _in_paragraphs(texts: Iterable[str]) -> list[str]:
+    paragraphs: list[str] = []
+    for text in filter(None, texts):
+        if paragraphs and len(paragraphs[-1]) < SHORT_PARAGRAPH:
+            paragraphs[-1] += f" {text}"
+        else:
+            paragraphs.append(text)
+    return paragraphs
+
+
 class Assembler:
     """For one scored run. It keeps what it has worked out, so that another title or choice of sections is quick."""
 
@@ -88,11 +99,12 @@ class Assembler:
                 problems.append(f"{SECTIONS[key].heading}: {content}")
                 content = Content([Paragraph(str(content), is_small=True)])
             contents[key] = content
-        texts = {
-            METHODS: " ".join(filter(None, [methods(self.card), *(own.methods for own in contents.values())])),
-            RESULTS: " ".join(filter(None, (own.results for own in contents.values()))),
+        paragraphs = {
+            METHODS: [*methods_by_topic(self.card), *_in_paragraphs(own.methods for own in contents.values())],
+            RESULTS: _in_paragraphs(own.results for own in contents.values()),
         }
-        contents |= {key: Content([Paragraph(text)] if text else []) for key, text in texts.items()}
+        contents |= {key: Content(list(map(Paragraph, own))) for key, own in paragraphs.items()}
+        texts = {key: "\n".join(own) for key, own in paragraphs.items()}
         numbers: dict[type, Iterator[int]] = {Table: count(1), Figure: count(1)}
         parts = {
             SECTIONS[key].heading: [self._printed(block, numbers, watch) for block in contents[key].blocks]

@@ -32,7 +32,7 @@ class Figure:
     """The report numbers its figures, and prints the chart's title and caption under each."""
 
     chart: Chart
-    width_mm: float = 140
+    width_mm: float = 125
 
 
 Block = Paragraph | Bullets | Table | Figure

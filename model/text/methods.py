@@ -5,21 +5,22 @@ from model.text import chosen_columns, methods_audit, methods_data, methods_stat
 from model.text.schemes import scheme_name
 from model.words import sentence
 
-__all__ = ["methods", "scheme_name"]
+__all__ = ["methods", "methods_by_topic", "scheme_name"]
 
 SOFTWARE = "The analysis ran in Tenfold {tenfold}, with scikit-learn {scikit_learn} and lightgbm {lightgbm}."
 
 
 def methods(card: Scorecard) -> str:
-    sentences = [
-        *methods_data.sentences(card.study),
-        *methods_audit.sentences(card.result),
-        *methods_training.sentences(card),
-        *chosen_columns.in_methods(card),
-        *methods_statistics.sentences(card),
-        _software(card.result.versions),
+    return " ".join(methods_by_topic(card))
+
+
+def methods_by_topic(card: Scorecard) -> list[str]:
+    topics = [
+        [*methods_data.sentences(card.study), *methods_audit.sentences(card.result)],
+        [*methods_training.sentences(card), *chosen_columns.in_methods(card)],
+        [*methods_statistics.sentences(card), _software(card.result.versions)],
     ]
-    return " ".join(filter(None, sentences))
+    return [" ".join(filter(None, sentences)) for sentences in topics]
 
 
 def _software(versions: dict[str, str]) -> str:

@@ -10,7 +10,7 @@ def test_a_word_report_for_a_paper_takes_at_most_seven_actions(user):
     user.click("Save as Word", user.folder / "paper.docx")
     assert user.actions <= 7
     document = docx.Document(user.folder / "paper.docx")
-    assert page.report.results in [paragraph.text for paragraph in document.paragraphs]
+    assert page.report.results in "\n".join(paragraph.text for paragraph in document.paragraphs)
     assert len(document.tables) >= 3
     user.click("Copy Methods")
     assert QApplication.clipboard().text() == page.report.methods

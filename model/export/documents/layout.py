@@ -15,7 +15,7 @@ def letters(table: Table) -> np.ndarray:
     """How wide each column would like to be. A heading may wrap between its words."""
     cells = np.array([[len(cell) for cell in row] for row in table.rows]).reshape(-1, len(table.headings))
     words = [max(len(heading) // 3, *map(len, heading.split()), 3) for heading in table.headings]
-    return np.minimum(np.maximum(cells.max(0, initial=0), words), 45) + 2
+    return np.minimum(np.maximum(cells.max(0, initial=0), words), 34) + 3
 
 
 def column_mm(table: Table) -> list[float]:
