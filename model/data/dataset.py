@@ -1,6 +1,7 @@
 """The arrays that classifiers learn from. Workers receive this, and need nothing else of the table."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -49,3 +50,14 @@ class Dataset:
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(feature.column for feature in self.features))
+
+    def places(self, columns: Collection[str]) -> np.ndarray | slice:
+        """Where these columns' features stand. All of them give a slice, so that indexing copies nothing."""
+        wanted = set(columns)
+        is_wanted = [feature.column in wanted for feature in self.features]
+        return slice(None) if all(is_wanted) else np.flatnonzero(is_wanted)
+
+    def only(self, columns: Collection[str]) -> "Dataset":
+        wanted = set(columns)
+        features = tuple(feature for feature in self.features if feature.column in wanted)
+        return replace(self, features=features, values=self.values[:, self.places(wanted)])

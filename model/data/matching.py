@@ -40,7 +40,7 @@ def match_columns(
     conversions: Mapping[str, Conversion] | None = None,
 ) -> Matching:
     """`first` has the recipe's edits applied, and `second` gets them here."""
-    sources = _sources(first, second, recipe)
+    sources = find_sources(first, second, recipe)
     if lacking := [name for name in needed if name not in sources]:
         hint = "" if second.origin.has_header else " It seems to have no row of column names."
         raise InputError(
@@ -113,7 +113,7 @@ def _about_spellings(name: str, read_as: dict[str, str], file: str) -> list[Find
     return [Finding("similar_labels", "note", name, "matched", message)] if read_as else []
 
 
-def _sources(first: Table, second: Table, recipe: Recipe) -> dict[str, str]:
+def find_sources(first: Table, second: Table, recipe: Recipe) -> dict[str, str]:
     if first.origin.has_header or second.origin.has_header:
         by_key = {name_key(name): name for name in second.names}
         found = {name: name if name in second else by_key.get(name_key(name)) for name in first.names}

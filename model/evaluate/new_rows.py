@@ -11,9 +11,9 @@ import pandas as pd
 from model import metrics
 from model.data.cells import unique_names
 from model.data.dataset import Dataset
-from model.data.encode import feature_values, refuse_doubts
-from model.data.matching import Matching, match_columns
+from model.data.matching import Matching
 from model.data.misfits import Misfit, MisfitError, find_misfits
+from model.data.new_values import match_new_rows, new_values
 from model.data.overlap import Overlap, Rows, find_overlap
 from model.data.shaping.second import rules_met, with_computed
 from model.data.table import Table
@@ -26,6 +26,7 @@ from model.experiment.pool import Pool
 from model.experiment.result import installed_versions
 from model.experiment.run import gather
 from model.experiment.tasks import ALL_ROWS, predict_rows
+from model.experiment.used_columns import used_columns
 from model.experiment.wording import MarkedText, with_new_texts
 from model.learn.catalogue import title
 from model.recipe import Conversion
@@ -73,16 +74,13 @@ def classify(
             f"There are no results for {name!r}. The compared classifiers are {listed(card.predictions, 20)}."
         )
     conversions = conversions or {}
-    table = with_computed(study.draft.table, table, study.recipe, dataset.columns, conversions)
-    # A converted column that only a formula or a rule uses is matched too, so that the remarks name it.
-    optional = [study.target.name, *conversions]
-    matching = match_columns(study.draft.table, table, study.recipe, dataset.columns, optional, conversions=conversions)
-    features = [matching.columns[column] for column in dataset.columns]
-    refuse_doubts(features)
-    values = feature_values(features, np.arange(len(table)))
+    used = used_columns(card.result, name, pool, watch)
+    table = with_computed(study.draft.table, table, study.recipe, used, conversions)
+    matching = match_new_rows(dataset, study.draft.table, table, study.recipe, used, conversions)
+    values = new_values(dataset, matching, len(table))
     new_texts = _recode_new_texts(card, matching, values)
     known = _training_rows(card)
-    misfits = list(find_misfits(known, study.draft.table, table, matching, study.recipe, conversions))
+    misfits = list(find_misfits(known.only(used), study.draft.table, table, matching, study.recipe, conversions))
     suspects = [misfit for misfit in misfits if misfit.can_refuse]
     trial = Trial(known, values, suspects) if suspects else None
     # The trial's rows go along with the new ones, so that one fit serves both.
@@ -102,7 +100,7 @@ def classify(
     predicted = rule.decide(probabilities)
     rules = rules_met(study.draft.table, table, study.recipe, conversions)
     outside = {rule: ~met for rule, met in rules.items() if met is not None}
-    warnings = _warnings(card, matching, values, outside)
+    warnings = _warnings(card, matching, values, outside, used)
     remarks = [*table.origin.notes, *(found.message for found in matching.findings if found.kind != "converted")]
     if len(table) == 1 and warnings[0]:
         remarks.insert(0, f"Treat this answer with care: {warnings[0]}.")
@@ -112,10 +110,11 @@ def classify(
     actual = np.full(len(table), -1) if target is None else target.places_among(dataset.class_names)
     for rows in outside.values():
         actual[rows] = -1
-    overlap = _overlap(card, known, Rows(table, np.arange(len(table)), values, actual))
+    present = values[:, dataset.places(matching.columns)]
+    overlap = _overlap(card, known.only(matching.columns), Rows(table, np.arange(len(table)), present, actual))
     scores, sentence = _scored(actual, overlap, rule, probabilities)
     shared = _about_overlap(card, overlap, actual >= 0)
-    texts = _texts_of_single_row(dataset, matching) if len(table) == 1 else {}
+    texts = _texts_of_single_row(dataset, matching, used) if len(table) == 1 else {}
     words = marked_texts(card.result, card.result.final_spec(name), ALL_ROWS, texts, int(predicted[0]), pool, watch)
     remarks = [
         *filter(
@@ -136,15 +135,19 @@ def _recode_new_texts(card: Scorecard, matching: Matching, values: np.ndarray) -
     """The texts that the table lacks, by feature. Their codes in `values` are moved past those of a test file."""
     found = {}
     for index, feature in enumerate(card.study.dataset.features):
-        if feature.is_text:
+        if feature.is_text and feature.column in matching.columns:
             known = card.study.draft.table[feature.column].distinct
             values[values[:, index] >= known, index] += len(feature.levels or ()) - known
             found[index] = matching.columns[feature.column].levels[known:]
     return found
 
 
-def _texts_of_single_row(dataset: Dataset, matching: Matching) -> dict[int, str]:
-    columns = {at: matching.columns[feature.column] for at, feature in enumerate(dataset.features) if feature.is_text}
+def _texts_of_single_row(dataset: Dataset, matching: Matching, used: Sequence[str]) -> dict[int, str]:
+    columns = {
+        at: matching.columns[feature.column]
+        for at, feature in enumerate(dataset.features)
+        if feature.is_text and feature.column in used
+    }
     return {index: column.shown(0) for index, column in columns.items() if not column.is_missing[0]}
 
 
@@ -212,19 +215,22 @@ def _about_overlap(card: Scorecard, overlap: Overlap, has_class: np.ndarray) -> 
     return remark
 
 
-def _warnings(card: Scorecard, matching: Matching, values: np.ndarray, outside: dict[str, np.ndarray]) -> np.ndarray:
+def _warnings(
+    card: Scorecard, matching: Matching, values: np.ndarray, outside: dict[str, np.ndarray], used: Sequence[str]
+) -> np.ndarray:
     study, warnings = card.study, np.full(len(values), "", object)
     known = study.data.train_rows(ALL_ROWS)
+    dataset, values = study.dataset.only(used), values[:, study.dataset.places(used)]
 
     def mark(rows: np.ndarray, text: str) -> None:
         warnings[rows] = [f"{before}; {text}" if before else text for before in warnings[rows]]
 
-    for name in study.dataset.columns:
+    for name in used:
         if name in matching.unseen:
             mark(matching.unseen[name], f"{name} has an unseen value")
-    for index, feature in enumerate(study.dataset.features):
+    for index, feature in enumerate(dataset.features):
         if feature.levels is None:
-            seen = study.dataset.values[known, index]
+            seen = dataset.values[known, index]
             low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
             far = np.abs(values[:, index] - (low + high) / 2) > (0.5 + FAR_OUTSIDE) * (high - low)
             mark(far, f"{feature.name} is far outside the known range")

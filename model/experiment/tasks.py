@@ -15,7 +15,7 @@ from model.learn import fitting
 from model.learn.catalogue import FITTABLE, usual_weights
 from model.learn.classifier import Ensemble
 from model.learn.fitting import Model, Options, TrainingSet
-from model.learn.kept_columns import prepared_columns, weighted_columns
+from model.learn.kept_columns import prepared_columns, split_columns, weighted_columns
 from model.learn.tuning import tune
 from model.recipe import BASELINE, Mixture, ModelSpec, Settings
 from model.splits import SET_ASIDE, Folds, units_by_class
@@ -173,6 +173,16 @@ def final_columns(spec: ModelSpec | None, data: SplitData) -> tuple[str, ...]:
     if spec is None:
         return prepared_columns(training_set)
     return weighted_columns(data.model(spec, ALL_ROWS), training_set, FITTABLE[spec.key].form)
+
+
+def columns_read(spec: ModelSpec, data: SplitData) -> set[str]:
+    """All that can change an answer of the model for new rows."""
+    classifier, training_set = FITTABLE[spec.key], data.training_set(ALL_ROWS)
+    if classifier.chooses_columns:
+        return set(weighted_columns(data.model(spec, ALL_ROWS), training_set, classifier.form))
+    if classifier.shows == "rules":
+        return set(split_columns(data.model(spec, ALL_ROWS), training_set, classifier.form))
+    return {data.dataset.features[term.feature].column for term in training_set.preparation.terms("sparse")}
 
 
 def combined_outcome(ensemble: Ensemble, outcomes: Sequence[Outcome], fold: int, data: SplitData) -> Outcome:

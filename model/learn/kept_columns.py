@@ -26,5 +26,13 @@ def weighted_columns(model: Model, training_set: TrainingSet, form: Form) -> tup
     return _columns(training_set, (terms[place].feature for place in np.argsort(-sizes)[: np.count_nonzero(sizes)]))
 
 
+def split_columns(model: Model, training_set: TrainingSet, form: Form) -> tuple[str, ...]:
+    """Those that a tree asks about."""
+    if model.estimator is None:
+        return ()
+    terms, tree = training_set.preparation.terms(form), model.estimator.tree
+    return _columns(training_set, (terms[place].feature for place in tree.feature[tree.children_left >= 0]))
+
+
 def _columns(training_set: TrainingSet, features: Iterable[int]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(training_set.dataset.features[feature].column for feature in features))
