@@ -46,6 +46,7 @@ class Selection:
 class Document(QObject):
     changed = Signal(object)
     failed = Signal(object)
+    blank_rows_wanted = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -75,6 +75,7 @@ class Window(QMainWindow):
         )
         self.document.changed.connect(self._on_change)
         self.document.failed.connect(self._report)
+        self.document.blank_rows_wanted.connect(self._predict_blank_rows)
         self.renewal.file_changed.connect(self._offer_reload)
         self.renewal.renewed.connect(self._show_renewed)
         self.storage.sample_opened.connect(self.guide.offer)
@@ -122,6 +123,10 @@ class Window(QMainWindow):
         if self.document.problem is None and self.navigation.currentRow() < 1:
             self.go_to(Place.COMPARE)
         self.document.compare()
+
+    def _predict_blank_rows(self) -> None:
+        self.go_to(Place.PREDICT)
+        self.page(Place.PREDICT).predict_blank_rows()  # type: ignore[attr-defined]
 
     def _receiver(self) -> Storage:
         """On the Predict page, a pasted or dropped table holds new rows."""

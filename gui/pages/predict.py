@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtWidgets import QTabWidget
 
-from gui import dialogs
+from gui import dialogs, places
 from gui.document import Document, Topic
 from gui.saver import Saver
 from gui.storage import Reader, Storage, clipboard_table, read_or_ask, read_with_options
+from gui.widgets.answers import AnswersView
+from gui.widgets.blank_rows import BlankRowsButton
 from gui.widgets.case_form import ask_case
 from gui.widgets.controls import STRETCH, Picker, button, column, label, link, named, row
 from gui.widgets.marked_text import MarkedTexts
@@ -22,10 +23,13 @@ from model.data.misfits import MisfitError
 from model.data.read import read_pasted, read_table
 from model.data.table import Table
 from model.errors import InputError
+from model.evaluate.blank_rows import blank_table
 from model.evaluate.new_rows import Classified, as_tested, classify
+from model.export.answers import answers_writer
 from model.learn.catalogue import title
 from model.recipe import Conversion, Reading
 from model.text import thresholds
+from model.watch import Watch
 from model.words import counted, percent, quoted
 
 MOST_REMARKS = 4
@@ -42,7 +46,8 @@ class Page(ComputedPanel):
         self._typed: dict[str, str] = {}
         self._conversions: dict[str, Conversion] = {}
         self.take_back = link("Take back", self._take_back, "Forget your conversions and overrides for these rows")
-        self._wants_own_rows, self._ranked_by = False, ""
+        self._wants_own_rows = self._wants_blank_rows = False
+        self.blank_rows = BlankRowsButton(document)
         self.classifier = Picker("Classifier for new rows", "It learns from all rows of your table first.", 30)
         self.classifier.picked.connect(lambda name: document.change(chosen=name))
         self.inputs = [
@@ -54,13 +59,14 @@ class Page(ComputedPanel):
         self.heading, self.remarks = label(style="heading", wrap=True), label(style="quiet", wrap=True)
         self.texts = MarkedTexts()
         self.save, self.options = (
-            button("Save predictions…", self._save, "primary"),
+            button("Save as a workbook…", partial(self._save, ".xlsx", ".csv"), "primary"),
             link("Reading options…", self._change_reading),
         )
+        self.save_csv = link("Save as CSV…", partial(self._save, ".csv", ".tsv"))
         self.order = Picker("Order of the rows", "The saved file has this order too.", 24)
         self.order.picked.connect(self._sort)
         self.rows, self.matching, tabs = (
-            FrameView("Predictions"),
+            AnswersView(),
             FrameView("How the columns were matched"),
             QTabWidget(),
         )
@@ -69,7 +75,7 @@ class Page(ComputedPanel):
         tabs.addTab(self.matching, "How the columns were matched")
         self.set_body(
             column(
-                row(self.heading, self.take_back, self.order, self.save, grow=self.heading),
+                row(self.heading, self.take_back, self.order, self.save_csv, self.save, grow=self.heading),
                 self.remarks,
                 self.texts,
                 tabs,
@@ -77,14 +83,14 @@ class Page(ComputedPanel):
                 grow=tabs,
             )
         )
-        top = row(*self.inputs, self.options, STRETCH, label("Classifier"), self.classifier)
+        top = row(self.blank_rows, *self.inputs, self.options, STRETCH, label("Classifier"), self.classifier)
         self.setLayout(column(OutdatedNotice(document), top, self.stack, spacing=12, grow=self.stack))
         document.changed.connect(self._forget)
 
     def _forget(self, topics: Topic) -> None:
         if Topic.TABLE in topics:
             self.new_rows, self.classified, self._read_by, self._typed = None, None, None, {}
-            self._wants_own_rows = False
+            self._wants_own_rows = self._wants_blank_rows = False
             self.refresh()
 
     def refresh(self) -> None:
@@ -109,13 +115,18 @@ class Page(ComputedPanel):
         )
         if self._wants_own_rows:
             self.compute(lambda watch: as_tested(card, card.chosen or ""), self._display)
-        elif table is None:
+        elif table is None and not self._wants_blank_rows:
             self.give_up(
                 "Open, paste or drop a table of new rows, or type one case.\nIt needs the columns that the "
                 "classifiers use, in any order."
             )
         else:
-            work = partial(classify, card, table, None, self.document.pool, conversions=self._conversions)
+            pool, conversions = self.document.pool, self._conversions
+
+            def work(watch: Watch) -> Classified:
+                rows = blank_table(card.study) if table is None else table
+                return classify(card, rows, None, pool, watch, conversions)
+
             self.compute(work, self._display)
 
     def ways_out_of(self, error: Exception) -> dict[str, Callable[[], object]]:
@@ -134,9 +145,9 @@ class Page(ComputedPanel):
     def _display(self, classified: Classified) -> None:
         self.classified, frame, card = classified, classified.frame, self.document.card
         assert card is not None
-        own, study = len(classified.table.columns), card.study
+        noun = "blank row" if self._wants_blank_rows else "row"
         heading = (
-            f"{title(classified.classifier)} classified {counted(len(frame), 'row')} of {classified.table.origin.name}."
+            f"{title(classified.classifier)} classified {counted(len(frame), noun)} of {classified.table.origin.name}."
         )
         if len(frame) == 1:
             answer = frame["predicted"].iloc[0]
@@ -146,30 +157,16 @@ class Page(ComputedPanel):
             )
         self.heading.setText(heading)
         self.take_back.setVisible(bool(self._conversions) and not self._wants_own_rows)
-        wanted = study.dataset.class_names[study.of_interest]
-        self._ranked_by = f"p_{wanted}"
         threshold = thresholds.described(card.predictions[classified.classifier])
         self.remarks.setText(" ".join(filter(None, [threshold, *classified.remarks[:MOST_REMARKS]])))
         self.remarks.setVisible(bool(self.remarks.text()))
         self.texts.present(classified.marked)
-        # The answer comes first on screen, where the file's own columns could push it out of sight.
-        first = np.arange(own, frame.shape[1])
-        shown = frame.iloc[
-            :, [*first[-1:], *first[:-1], *range(own)] if frame["warning"].any() else [*first[:-1], *range(own)]
-        ]
-        chances = {f"p_{label}": f"Chance of {label}" for label in study.dataset.class_names}
-        self.rows.present(
-            shown.round(dict.fromkeys(chances, 3)).rename(
-                columns=chances | {"predicted": "Answer", "warning": "Warning"}
-            )
-        )
         self.matching.present(classified.matching)
         self._sort()
 
     def _sort(self) -> None:
         if self.classified is not None:
-            frame, by = self.classified.frame, self._ranked_by if self.order.value else None
-            self.rows.grid.reorder(np.argsort(-frame[by].to_numpy(), kind="stable") if by else np.arange(len(frame)))
+            self.rows.show_answers(self.classified, bool(self.order.value))
 
     def _choose(self) -> None:
         if path := dialogs.file_to_open(self, "Open new rows", dialogs.TABLES):
@@ -196,22 +193,29 @@ class Page(ComputedPanel):
 
     def _take(self, reader: Reader | None, table: Table, reading: Reading) -> None:
         self.new_rows, self._read_by = table, (reader, reading) if reader else None
-        self._wants_own_rows, self._conversions = False, {}
+        self._wants_own_rows, self._wants_blank_rows, self._conversions = False, False, {}
         self.document.act(lambda session: session.protect(table.origin))
         self.refresh()
 
+    def predict_blank_rows(self) -> None:
+        self.new_rows, self._conversions = None, {}
+        self._list_rows(blank=True)
+
     def _rank(self) -> None:
-        self._wants_own_rows, self._read_by = True, None
-        self.order.setCurrentIndex(1)
+        self._list_rows(blank=False)
+
+    def _list_rows(self, blank: bool) -> None:
+        self._wants_own_rows, self._wants_blank_rows, self._read_by = not blank, blank, None
         self.refresh()
+        self.order.setCurrentIndex(1)
 
     def _ask_case(self) -> None:
         if card := self.document.card:
             ask_case(self, card.study, self._typed, lambda table: self._take(None, table, Reading()))
 
-    def _save(self) -> None:
+    def _save(self, suffix: str, other_suffix: str) -> None:
         if classified := self.classified:
-            stem, order = Path(classified.table.origin.name).stem, self.rows.grid.order
-            Saver.of(self).save_table(
-                "Save the predictions", f"{stem} predictions", lambda path: classified.for_file(path).iloc[order]
-            )
+            name = f"{Path(classified.table.origin.name).stem} predictions{suffix}"
+            if path := dialogs.file_to_save(self, "Save the predictions", name, (other_suffix,)):
+                writer = partial(answers_writer, path, classified, bool(self.order.value), places.decimal_mark())
+                Saver.of(self).write(path, writer)

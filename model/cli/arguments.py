@@ -37,7 +37,9 @@ def parser() -> argparse.ArgumentParser:
 
     predict = commands.add_parser("predict", help="classify new rows with a saved project")
     predict.add_argument("project", type=Path, metavar="PROJECT")
-    predict.add_argument("data", type=Path, metavar="NEW")
+    predict.add_argument("data", type=Path, metavar="NEW", nargs="?")
+    predict.add_argument("--blank", action="store_true", help="in place of NEW: the project's rows without a class")
+    predict.add_argument("--ranked", action="store_true", help="likeliest first, with the column rank")
     predict.add_argument("--out", type=Path, metavar="FILE", required=True, help="the file to write: .csv or .xlsx")
     predict.add_argument(
         "--classifier", metavar="KEY", help="default: the project's chosen one, or the one that its verdict names"

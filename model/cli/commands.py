@@ -19,6 +19,7 @@ from model.data.read import read_table
 from model.errors import AmbiguousError, InputError
 from model.evaluate import boundary
 from model.evaluate.added_value import of_sets
+from model.evaluate.blank_rows import blank_table
 from model.evaluate.chosen_columns import chooses_columns
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
@@ -27,12 +28,13 @@ from model.experiment.pool import Pool
 from model.experiment.study import Source, Study
 from model.experiment.subgroups import shown_subgroups
 from model.export import reports
+from model.export.answers import answers_writer
 from model.export.documents import FORMATS
 from model.export.extras import Extras, extra_files
 from model.export.files import check_destinations, write_files
 from model.export.folder import STANDARD_FILES, clear_earlier_reports, csv_files, report_files
 from model.export.project import Project, open_project, project_writer
-from model.export.tables import check_table_name, table_writer
+from model.export.tables import check_table_name
 from model.learn.catalogue import title
 from model.recipe import Conversion
 from model.report.sections.added_value import sets_result
@@ -121,13 +123,18 @@ def run(options: Namespace, pool: Pool) -> int:
 def predict(options: Namespace, pool: Pool) -> int:
     watch = _terminal_watch()
     check_table_name(options.out)
+    if options.blank == (options.data is not None):
+        raise InputError("Give either a file of new rows, or --blank for the project's own rows without a class.")
     project = open_project(options.project, watch)
     if not project.results:
         advice = "Open it, press Compare, and save it again."
         raise InputError(f"{project.damage or f'{options.project.name} holds no results.'} {advice}")
     session = Session(project)
     card = session.stored_card()
-    table = read_table(options.data, reading_of(options), watch, card.study.draft.source.table)
+    if options.blank:
+        table = blank_table(card.study)
+    else:
+        table = read_table(options.data, reading_of(options), watch, card.study.draft.source.table)
     protected = [*session.origins, table.origin, Origin(options.project.name, "project", str(options.project))]
     check_destinations([options.out], protected)
     conversions, classified = conversions_of(options, card.study.draft.table), None
@@ -137,7 +144,7 @@ def predict(options: Namespace, pool: Pool) -> int:
         except MisfitError as error:
             conversions |= _overridden(error, options)
     write_files(
-        {options.out: table_writer(options.out, classified.for_file(options.out), _decimal(options), watch)}, protected
+        {options.out: answers_writer(options.out, classified, options.ranked, _decimal(options), watch)}, protected
     )
     _say(f"{title(classified.classifier)} classified {counted(len(table), 'row')}; the answers are in {options.out}")
     for remark in classified.remarks:

@@ -1,7 +1,7 @@
 """One column: its cells as written, and what they mean."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -87,6 +87,22 @@ class Column:
             return len(self.labels)
         ordered = np.sort(self.values)[: len(self) - self.missing_count]
         return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))
+
+    def take(self, rows: np.ndarray) -> "Column":
+        """These rows alone, understood as they are in the whole column."""
+
+        def among_taken(marked: np.ndarray) -> np.ndarray:
+            return np.flatnonzero(np.isin(rows, marked))
+
+        return replace(
+            self,
+            cells=self.cells.take(rows),
+            values=self.values[rows],
+            unreadable=among_taken(self.unreadable),
+            limits=among_taken(self.limits),
+            no_answer={code: kept for code, marked in self.no_answer.items() if len(kept := among_taken(marked))},
+            uncut=None if self.uncut is None else self.uncut[rows],
+        )
 
     def codes(self, rows: np.ndarray) -> np.ndarray:
         """Equal values get equal codes, counted from 0; a missing one gets -1."""

@@ -15,6 +15,7 @@ _YEAR_FIRST = r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}"
 _YEAR_LAST = r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d\d)\b"
 _NAMED = rf"\d{{1,2}}\.?[- ]{_MONTH}[- ,]+(?:\d{{4}}|\d\d)|{_MONTH} \d{{1,2}},? \d{{4}}"
 _DATE = re.compile(rf"^(?:{_YEAR_FIRST}|(?:19|20)\d\d-(?:0[1-9]|1[0-2])$|{_YEAR_LAST}|{_NAMED}){_CLOCK}", re.IGNORECASE)
+_MARCH_1900 = -25_508
 
 
 def looks_like_date(cell: str) -> bool:
@@ -53,6 +54,13 @@ def evident_order(texts: Texts) -> str | None:
     day_first = count(rf"^{above_twelve}[-/.]\d\d?{year}|^\d\d?\.\d\d?\.\d{{4}}")
     month_first = count(rf"^\d\d?[-/.]{above_twelve}{year}")
     return None if day_first == month_first else ("dmy" if day_first > month_first else "mdy")
+
+
+def are_plain(texts: Texts, days: np.ndarray) -> np.ndarray:
+    """Which lose nothing as a spreadsheet's date: a whole date from March 1900, with no time zone or split second."""
+    is_whole = pc.match_substring_regex(texts, rf"^(?:{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED})", ignore_case=True)
+    has_more = pc.match_substring_regex(texts, r":\d\d(?:\.\d|\s?(?:[ap]m)?\s?(?:Z|UTC|[+-]\d))", ignore_case=True)
+    return pc.and_not(is_whole, has_more).to_numpy(zero_copy_only=False) & (days >= _MARCH_1900)
 
 
 def label(days: float) -> str:

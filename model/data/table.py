@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.data import numbers
+from model.data import dates, numbers
 from model.data.cells import CellArray, Cells, Origin, name_key, unique_names
 from model.data.column import Column, Style
 from model.data.kinds import find_style, read_column
@@ -89,11 +89,11 @@ class Table:
     def frame(
         self, rows: np.ndarray, positions: np.ndarray, numbered: bool = False, typed: bool = False
     ) -> pd.DataFrame:
-        """Cells as written. `numbered` puts each row's number first. `typed` gives plain numbers as floats."""
+        """Cells as written. `numbered` puts each row's number first. `typed` gives numbers and dates as such."""
         columns = [self.columns[position] for position in positions]
         names = unique_names(["row"] * numbered + [column.name for column in columns])
         cells = [pa.array(rows + 1)] * numbered
-        cells += [_numbers_or_texts(column, rows) if typed else column.texts(rows) for column in columns]
+        cells += [_typed_cells(column, rows) if typed else column.texts(rows) for column in columns]
         return pa.table(cells, names=names).to_pandas()
 
     def how_read(self) -> str:
@@ -119,11 +119,15 @@ class Table:
         return "; ".join(parts) + "."
 
 
-def _numbers_or_texts(column: Column, rows: np.ndarray) -> CellArray:
-    """Numbers, if they say all that these cells do."""
+def _typed_cells(column: Column, rows: np.ndarray) -> CellArray:
+    """Numbers or dates, if they say all that these cells do."""
     texts = column.texts(rows)
-    if column.kind != "number":
+    if column.kind not in ("number", "date") or column.doubt:
         return texts
-    is_empty = pc.equal(texts, "").to_numpy(zero_copy_only=False)
-    is_number = numbers.are_plain(texts) & ~column.is_missing[rows]
-    return pa.array(column.values[rows]) if (is_empty | is_number).all() else texts
+    values, is_empty = column.values[rows], pc.equal(texts, "").to_numpy(zero_copy_only=False)
+    if column.kind == "number":
+        is_plain, typed = numbers.are_plain(texts), pa.array(values)
+    else:
+        is_plain = dates.are_plain(texts, values)
+        typed = pa.array(np.round(values * 86_400), from_pandas=True).cast(pa.int64()).cast(pa.timestamp("s"))
+    return typed if (is_empty | (is_plain & ~column.is_missing[rows])).all() else texts

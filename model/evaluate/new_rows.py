@@ -1,9 +1,8 @@
 """Classifying rows that were not in the table, by a model that learned from all that were."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,15 +18,17 @@ from model.data.shaping.second import rules_met, with_computed
 from model.data.table import Table
 from model.decision import DecisionRule
 from model.errors import InputError
+from model.evaluate.ranking import Ranking
 from model.evaluate.reliance import Trial
 from model.evaluate.scorecard import Scorecard
 from model.evaluate.words import marked_texts, words_for_answer
+from model.experiment.batches import predict_in_batches
 from model.experiment.pool import Pool
 from model.experiment.result import installed_versions
 from model.experiment.run import gather
 from model.experiment.tasks import ALL_ROWS, predict_rows
 from model.experiment.used_columns import used_columns
-from model.experiment.wording import MarkedText, with_new_texts
+from model.experiment.wording import MarkedText
 from model.learn.catalogue import title
 from model.recipe import Conversion
 from model.watch import Watch
@@ -48,14 +49,19 @@ class Classified:
     remarks: list[str]
     rows: np.ndarray  # Of the table.
     marked: Sequence[MarkedText] = ()  # The texts of a single row.
+    ranking: Ranking = field(kw_only=True)
 
-    def for_file(self, path: Path) -> pd.DataFrame:
-        """In a workbook, the table's own numbers are numbers. Elsewhere its cells stay as they were written."""
-        if path.suffix.lower() != ".xlsx":
-            return self.frame
-        width = len(self.table.columns)
-        typed = self.table.frame(self.rows, np.arange(width), typed=True).set_axis(self.frame.columns[:width], axis=1)
-        return pd.concat([typed, self.frame.iloc[:, width:]], axis=1)
+    @property
+    def given(self) -> pd.DataFrame:
+        return self.frame.iloc[:, : len(self.table.columns)]
+
+    @property
+    def answers(self) -> pd.DataFrame:
+        return self.frame.iloc[:, len(self.table.columns) :]
+
+    @property
+    def chances(self) -> list[str]:
+        return [name for name in self.answers.columns if name.startswith("p_")]
 
 
 def classify(
@@ -84,15 +90,9 @@ def classify(
     suspects = [misfit for misfit in misfits if misfit.can_refuse]
     trial = Trial(known, values, suspects) if suspects else None
     # The trial's rows go along with the new ones, so that one fit serves both.
-    call = partial(
-        predict_rows,
-        card.result.final_spec(name),
-        ALL_ROWS,
-        np.concatenate([values, trial.values]) if trial else values,
-    )
-    (answers,) = gather(
-        study.data, [partial(with_new_texts, new_texts, call)], pool, watch, f"Fitting {title(name)} to all rows"
-    )
+    asked = np.concatenate([values, trial.values]) if trial else values
+    doing = f"Classifying {counted(len(table), 'row')} with {title(name)}"
+    answers = predict_in_batches(study.data, card.result.final_spec(name), asked, new_texts, pool, watch, doing)
     probabilities, tried = np.split(answers, [len(values)])
     if trial and (refused := trial.relied_on(tried)):
         raise MisfitError(refused)
@@ -127,7 +127,15 @@ def classify(
         warning=warnings
     )
     return Classified(
-        table, name, frame, _matched(card, table, matching), scores, remarks, np.arange(len(table)), words
+        table,
+        name,
+        frame,
+        _matched(card, table, matching),
+        scores,
+        remarks,
+        np.arange(len(table)),
+        words,
+        ranking=Ranking.of(study, table, probabilities),
     )
 
 
@@ -162,7 +170,8 @@ def as_tested(card: Scorecard, name: str) -> Classified:
         remarks.append(
             f"The other {counted(len(table) - len(rows), 'row')} of the table were not tested, and are not listed."
         )
-    return Classified(table, name, frame.assign(warning=""), pd.DataFrame(), own.scores, remarks, rows)
+    ranking = Ranking.of(study, table, own.probabilities[first])
+    return Classified(table, name, frame.assign(warning=""), pd.DataFrame(), own.scores, remarks, rows, ranking=ranking)
 
 
 def _beside(

@@ -1,7 +1,7 @@
 """XLSX workbooks: plain sheets, in which text stays text."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -13,9 +13,11 @@ from model.watch import Watch
 
 # Excel's own limits, and beyond this many cells it is too slow to be of use.
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 1_048_575, 16_384, 5_000_000
+MEASURED_ROWS, WIDEST, CELLS_PER_STEP = 200, 50, 20_000
 
 
-def sheet_writer(frame: pd.DataFrame, watch: Watch) -> Writer:
+def sheet_writer(frame: pd.DataFrame, watch: Watch, shares: Collection[str] = ()) -> Writer:
+    """The columns named in `shares` show as percentages."""
     if not fits_a_sheet(frame):
         raise InputError(
             f"{len(frame):,} rows of {frame.shape[1]:,} columns are too many for a sheet. Save them as .csv."
@@ -23,7 +25,7 @@ def sheet_writer(frame: pd.DataFrame, watch: Watch) -> Writer:
 
     def write(file: BinaryIO) -> None:
         with workbook(file) as book:
-            add_sheet(book, "table", frame, watch)
+            add_sheet(book, "table", frame, watch, shares)
 
     return write
 
@@ -44,18 +46,47 @@ def workbook(file: BinaryIO) -> Iterator[Any]:
     file.write(content.getbuffer())
 
 
-def add_sheet(book: Any, name: str, frame: pd.DataFrame, watch: Watch) -> None:
-    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+def add_sheet(book: Any, name: str, frame: pd.DataFrame, watch: Watch, shares: Collection[str] = ()) -> None:
+    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True, "bottom": 1})
     sheet.freeze_panes(1, 0)
     for column, (heading, cells) in enumerate(frame.items()):
-        watch.step(column / frame.shape[1], "Writing the workbook")
-        sheet.set_column(column, column, max(12, min(40, len(str(heading)) + 2)))
+        pattern = "0.0%" if heading in shares else _number_pattern(cells)
+        style = book.add_format({"num_format": pattern})
+        sheet.set_column(column, column, _width(str(heading), cells, pattern))
         write_text(sheet, 0, column, str(heading), bold)
-        for row, cell in enumerate(cells.tolist(), 1):
+        write_value = sheet.write_datetime if cells.dtype.kind == "M" else sheet.write_number
+        for row, cell in enumerate(cells.tolist()):
+            if row % CELLS_PER_STEP == 0:
+                watch.step((column + row / len(cells)) / frame.shape[1], "Writing the workbook")
             if isinstance(cell, str):
-                write_text(sheet, row, column, cell)
+                write_text(sheet, row + 1, column, cell, style)
             elif not pd.isna(cell):
-                sheet.write_number(row, column, cell)
+                write_value(row + 1, column, cell, style)
+    if frame.size:
+        sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
+
+
+def _number_pattern(cells: pd.Series) -> str:
+    filled = cells.dropna()
+    if cells.dtype.kind == "M":
+        return "yyyy-mm-dd" if (filled == filled.dt.normalize()).all() else "yyyy-mm-dd hh:mm:ss"
+    if cells.dtype.kind in "iuf":
+        return "0" if (filled == filled.round()).all() else "General"
+    # Marked as text, a code keeps its leading zeros when someone edits the cell.
+    return "@" if isinstance(cells.dtype, pd.StringDtype) else "General"
+
+
+def _width(heading: str, cells: pd.Series, pattern: str) -> int:
+    """In letters, with room for the filter's arrow beside the heading."""
+    if cells.dtype.kind == "M":
+        letters = len(pattern)
+    elif pattern == "0":
+        letters = len(f"{cells.abs().max():.0f}") + 1
+    elif cells.dtype.kind == "f":
+        letters = 10
+    else:
+        letters = max((len(str(cell)) for cell in cells.iloc[:MEASURED_ROWS]), default=0)
+    return min(WIDEST, max(len(heading) + 4, letters + 2))
 
 
 def write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:

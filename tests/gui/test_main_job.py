@@ -69,7 +69,7 @@ def test_from_launch_to_a_file_of_predictions_takes_at_most_nine_actions(user):
     user.click("Compare")
     user.page("predict")
     user.click("Open new rows", user.folder / "new.csv")
-    user.click("Save predictions", user.folder / "answers.csv")
+    user.click("Save as CSV", user.folder / "answers.csv")
     assert user.actions <= 9
     answers = pd.read_csv(user.folder / "answers.csv")
     assert answers["n0"].tolist() == mixed(20, seed=1)["n0"].tolist()
@@ -105,7 +105,7 @@ def test_the_whole_job_by_keyboard_alone(user):
     assert user.document.recipe.viewing.threshold.rule == "dragged"
     user.press("Ctrl+E", user.folder)
     user.press("Ctrl+5")
-    for name, answer in (("Open new rows", "t.csv"), ("Save predictions", "answers.csv")):
+    for name, answer in (("Open new rows", "t.csv"), ("Save as CSV", "answers.csv")):
         tab_to(name)
         user.answers = [user.folder / answer]
         key(Qt.Key.Key_Space)
@@ -213,7 +213,7 @@ def test_the_tables_own_rows_are_ranked_by_their_tested_probabilities(user):
     user.click("Open new rows", user.folder / "table.csv")
     assert "learned from 300 of these very rows" in page.remarks.text()
     user.click("Rank this table's rows")
-    user.click("Save predictions", user.folder / "ranked.csv")
+    user.click("Save as CSV", user.folder / "ranked.csv")
     expected = sorted(user.document.card.rivals[0].probabilities[:, 1], reverse=True)
     assert pd.read_csv(user.folder / "ranked.csv")["p_yes"].tolist() == pytest.approx(expected)
 

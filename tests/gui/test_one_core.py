@@ -248,7 +248,7 @@ def test_predictions_saved_under_a_workbooks_name_are_a_workbook(user):
     user.compare(mixed(60), ["logistic"])
     page = user.page("predict")
     user.click("Open new rows", user.folder / "table.csv")
-    user.click("Save predictions", user.folder / "calls.xlsx")
+    user.click("Save as a workbook", user.folder / "calls.xlsx")
     saved = pd.read_excel(user.folder / "calls.xlsx", dtype=object, engine="openpyxl")
     np.testing.assert_allclose(saved["p_yes"].tolist(), page.classified.frame["p_yes"])
     assert saved["n0"].tolist() == mixed(60)["n0"].tolist()

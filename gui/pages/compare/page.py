@@ -13,6 +13,7 @@ from gui.pages.compare.leaderboard import LeaderboardPanel
 from gui.pages.compare.validation import ValidationForm
 from gui.plots.heatmap import HeatmapPlot
 from gui.storage import Storage
+from gui.widgets.blank_rows import BlankRowsButton
 from gui.widgets.controls import STRETCH, column, framed, label, named, row, scrolled
 from gui.widgets.doubts import DoubtsPanel
 from gui.widgets.outdated import OutdatedNotice
@@ -29,7 +30,8 @@ class VerdictPanel(Panel):
         super().__init__(document)
         self.text = label(wrap=True)
         self.text.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        self.setLayout(column(framed(column(self.text, margin=10), "card")))
+        self.blank_rows = BlankRowsButton(document)
+        self.setLayout(column(framed(column(self.text, row(self.blank_rows, STRETCH), margin=10), "card")))
 
     def refresh(self) -> None:
         card = self.document.card
