@@ -2,9 +2,11 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from gui.document import Document, Topic
+from gui.explore.case import explained
 from gui.explore.view import FigureView, View
 from gui.jobs import Work
 from gui.plots.bars import BarsPlot
@@ -17,6 +19,7 @@ from gui.widgets.tables import FrameView
 from model.charts import insight
 from model.charts.shapes import Bars, Chart, Tree
 from model.evaluate import explain, tree, words
+from model.evaluate.cases import Cases
 from model.evaluate.scorecard import Scorecard
 from model.experiment.wording import MarkedText
 from model.learn.catalogue import entry_of
@@ -179,15 +182,8 @@ class RowView(View):
         if not self._is_chosen:
             self.number.display(dataset.rows[card.predictions[name].rows.min()] + 1)
         index = study.tested_row(int(self.number.value()))
-        frame = self.kept(card, name, (index, dataset.rows[index]), partial(explain.reasons, card, name, index))
-
-        def outcome(watch: Watch) -> tuple[Bars, list[MarkedText]]:
-            reasons = frame(watch)
-            mark = partial(words.marked_row, card.result, name, index, reasons["most_probable"].iloc[0])
-            marked = self.kept(card, name, ("words", index, dataset.rows[index]), mark)
-            return insight.reasons(reasons, name, dataset.class_names[dataset.classes[index]]), marked(watch)
-
-        return outcome
+        case = Cases.tested(card, name, np.array([index]))
+        return self.kept(card, name, (index, dataset.rows[index], case.predicted[0]), partial(explained, case, None))
 
     def display(self, outcome: tuple[Bars, list[MarkedText]]) -> None:
         self.figure.present(outcome[0])

@@ -171,21 +171,22 @@ def words(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
     )
 
 
-def reasons(frame: pd.DataFrame, name: str, actual: str) -> Bars:
+def reasons(frame: pd.DataFrame, name: str, actual: str | None) -> Bars:
     (top, cut), first = _top(frame), frame.iloc[0]
     answer = first["predicted"]
-    decided = (
-        "" if answer == first["most_probable"] else f" By the threshold or class weights, it answers {quoted(answer)}."
-    )
+    decided = "" if answer == first["most_probable"] else f" It answers {quoted(answer)}."
+    if decided and first["probability"] >= 0.5:
+        decided = f" By the threshold or class weights, it answers {quoted(answer)}."
+    known = "" if actual is None else f" The actual class is {quoted(actual)}."
     return Bars(
         title=f"{title(name)} on row {first['row']}: {quoted(first['most_probable'])} with a probability of "
-        f"{percent(first['probability'])}.{decided} The actual class is {quoted(actual)}.",
-        caption="Each bar is how much of that probability would go if this value were swapped for other rows' values. "
-        f"Blue values speak for the answer, and orange ones against it.{cut}",
+        f"{percent(first['probability'])}.{decided}{known}",
+        caption="Each bar is what this value adds to the log-odds, against the values of other rows: 0.7 doubles the "
+        f"odds. Blue values speak for {quoted(first['most_probable'])}, and orange ones against it.{cut}",
         frame=lambda: frame,
         labels=[f"{column} = {value}" for column, value in zip(top["column"], top["value"], strict=True)],
         sets=[BarSet(top["contribution"].to_numpy(), _signed(top["contribution"]))],
-        x_label=f"Contribution to the probability of {quoted(first['most_probable'])}",
+        x_label=f"Contribution to the log-odds of {quoted(first['most_probable'])}",
     )
 
 

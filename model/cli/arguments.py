@@ -40,6 +40,7 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("data", type=Path, metavar="NEW", nargs="?")
     predict.add_argument("--blank", action="store_true", help="in place of NEW: the project's rows without a class")
     predict.add_argument("--ranked", action="store_true", help="likeliest first, with the column rank")
+    predict.add_argument("--reasons", action="store_true", help="add the three main reasons for each row, in words")
     predict.add_argument("--out", type=Path, metavar="FILE", required=True, help="the file to write: .csv or .xlsx")
     predict.add_argument(
         "--classifier", metavar="KEY", help="default: the project's chosen one, or the one that its verdict names"

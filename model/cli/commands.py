@@ -21,6 +21,7 @@ from model.evaluate import boundary
 from model.evaluate.added_value import of_sets
 from model.evaluate.blank_rows import blank_table
 from model.evaluate.chosen_columns import chooses_columns
+from model.evaluate.explained_list import with_reasons
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
 from model.experiment.column_sets import check_sets
@@ -143,6 +144,8 @@ def predict(options: Namespace, pool: Pool) -> int:
             classified = classify(card, table, options.classifier, pool, watch, conversions)
         except MisfitError as error:
             conversions |= _overridden(error, options)
+    if options.reasons:
+        classified = with_reasons(classified, options.ranked, pool, watch)
     write_files(
         {options.out: answers_writer(options.out, classified, options.ranked, _decimal(options), watch)}, protected
     )

@@ -1,15 +1,13 @@
 """Why a classifier answers as it does, under the user's own column names."""
 
 from functools import partial
-from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from model.data import dates
 from model.data.correlated import correlated_sets
-from model.data.dataset import Feature
 from model.errors import InputError
+from model.evaluate.cases import value_label
 from model.evaluate.chosen_columns import chooses_columns
 from model.evaluate.scorecard import Scorecard
 from model.evaluate.words import has_text, word_weights
@@ -21,7 +19,7 @@ from model.experiment.tasks import ALL_ROWS
 from model.learn.catalogue import entry_of, title
 from model.metrics import defined_mean
 from model.watch import Watch
-from model.words import listed, quoted, rounded_label
+from model.words import listed, quoted
 
 MOST_EFFECT_POINTS = 25
 WORDS_BESIDE_COLUMNS = 12
@@ -59,14 +57,6 @@ def importance(card: Scorecard, name: str, pool: Pool, watch: Watch) -> pd.DataF
 def _set_name(columns: tuple[str, ...]) -> str:
     """Empty for a column that was shuffled alone."""
     return listed(columns, 2) if len(columns) > 1 else ""
-
-
-def value_label(feature: Feature, value: float) -> str:
-    if np.isnan(value):
-        return "(missing)"
-    if feature.levels is not None:
-        return feature.levels[int(value)] if value < len(feature.levels) else "(unseen)"
-    return dates.label(round(value)) if feature.is_date else rounded_label(value, 5)
 
 
 def effect(result: Result, name: str, index: int, pool: Pool, watch: Watch) -> pd.DataFrame:
@@ -155,38 +145,6 @@ def _with_words(columns: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     """Beside other columns only the strongest words, which would otherwise crowd them out."""
     strongest = words.sort_values("weight", key=abs, ascending=False)[:WORDS_BESIDE_COLUMNS]
     return pd.concat([columns, strongest]) if len(columns) else words
-
-
-def reasons(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> pd.DataFrame:
-    """What each column adds to a tested row's likeliest class, by the model that was tested on it."""
-    study, dataset, predictions = card.study, card.study.dataset, card.predictions[name]
-    fold = int(study.folds.assignment[0, row])
-    if fold not in predictions.folds:
-        raise InputError(f"Row {dataset.rows[row] + 1:,} was not tested before the run stopped. Choose another.")
-    call = partial(probes.row_contributions, card.result.spec_for_fold(name, fold), fold, row)
-    ((own, changes),) = gather(study.data, [call], pool, watch, "Varying the row")
-    likeliest = int(own.argmax())
-    first = {feature.column: index for index, feature in reversed(list(enumerate(dataset.features)))}
-
-    def shown(column: str) -> str:
-        values = dataset.values[row, first[column] :]
-        if (ticks := study.draft.table[column].ticks) is not None:
-            return "; ".join(compress(ticks.options, values)) or "(nothing ticked)"
-        return value_label(dataset.features[first[column]], values[0])
-
-    frame = pd.DataFrame(
-        {
-            "classifier": name,
-            "row": dataset.rows[row] + 1,
-            "most_probable": dataset.class_names[likeliest],
-            "probability": own[likeliest],
-            "column": list(changes),
-            "value": list(map(shown, changes)),
-            "contribution": [change[likeliest] for change in changes.values()],
-            "predicted": dataset.class_names[predictions.predicted[predictions.rows == row][0]],
-        }
-    )
-    return frame.sort_values("contribution", key=abs, ascending=False, kind="stable", ignore_index=True)
 
 
 def mistakes(card: Scorecard) -> pd.DataFrame:

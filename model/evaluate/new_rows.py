@@ -18,10 +18,12 @@ from model.data.shaping.second import rules_met, with_computed
 from model.data.table import Table
 from model.decision import DecisionRule
 from model.errors import InputError
+from model.evaluate.cases import Cases
 from model.evaluate.ranking import Ranking
+from model.evaluate.reasons import marked_words
 from model.evaluate.reliance import Trial
 from model.evaluate.scorecard import Scorecard
-from model.evaluate.words import marked_texts, words_for_answer
+from model.evaluate.words import words_for_answer
 from model.experiment.batches import predict_in_batches
 from model.experiment.pool import Pool
 from model.experiment.result import installed_versions
@@ -50,6 +52,7 @@ class Classified:
     rows: np.ndarray  # Of the table.
     marked: Sequence[MarkedText] = ()  # The texts of a single row.
     ranking: Ranking = field(kw_only=True)
+    cases: Cases = field(kw_only=True)
 
     @property
     def given(self) -> pd.DataFrame:
@@ -114,8 +117,8 @@ def classify(
     overlap = _overlap(card, known.only(matching.columns), Rows(table, np.arange(len(table)), present, actual))
     scores, sentence = _scored(actual, overlap, rule, probabilities)
     shared = _about_overlap(card, overlap, actual >= 0)
-    texts = _texts_of_single_row(dataset, matching, used) if len(table) == 1 else {}
-    words = marked_texts(card.result, card.result.final_spec(name), ALL_ROWS, texts, int(predicted[0]), pool, watch)
+    cases = Cases.new(card, name, values, probabilities, {own: matching.columns[own] for own in used}, new_texts)
+    words = marked_words(cases, dataset.class_names[predicted[0]], pool, watch) if len(table) == 1 else []
     remarks = [
         *filter(
             None,
@@ -136,6 +139,7 @@ def classify(
         np.arange(len(table)),
         words,
         ranking=Ranking.of(study, table, probabilities),
+        cases=cases,
     )
 
 
@@ -150,15 +154,6 @@ def _recode_new_texts(card: Scorecard, matching: Matching, values: np.ndarray) -
     return found
 
 
-def _texts_of_single_row(dataset: Dataset, matching: Matching, used: Sequence[str]) -> dict[int, str]:
-    columns = {
-        at: matching.columns[feature.column]
-        for at, feature in enumerate(dataset.features)
-        if feature.is_text and feature.column in used
-    }
-    return {index: column.shown(0) for index, column in columns.items() if not column.is_missing[0]}
-
-
 def as_tested(card: Scorecard, name: str) -> Classified:
     """The table's own rows, each with the answer of the model that had not seen it."""
     study, own = card.study, card.predictions[name]
@@ -171,7 +166,17 @@ def as_tested(card: Scorecard, name: str) -> Classified:
             f"The other {counted(len(table) - len(rows), 'row')} of the table were not tested, and are not listed."
         )
     ranking = Ranking.of(study, table, own.probabilities[first])
-    return Classified(table, name, frame.assign(warning=""), pd.DataFrame(), own.scores, remarks, rows, ranking=ranking)
+    return Classified(
+        table,
+        name,
+        frame.assign(warning=""),
+        pd.DataFrame(),
+        own.scores,
+        remarks,
+        rows,
+        ranking=ranking,
+        cases=Cases.tested(card, name, own.rows[first]),
+    )
 
 
 def _beside(

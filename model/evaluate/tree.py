@@ -8,7 +8,8 @@ import pandas as pd
 
 from model.data.dataset import Dataset
 from model.errors import InputError
-from model.evaluate.explain import parameters, value_label
+from model.evaluate.cases import value_label
+from model.evaluate.explain import parameters
 from model.experiment.pool import Pool
 from model.experiment.result import Result
 from model.learn.catalogue import title

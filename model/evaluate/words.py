@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from model.data.dataset import Dataset
@@ -14,7 +13,6 @@ from model.experiment.pool import Pool
 from model.experiment.result import Result
 from model.experiment.run import gather
 from model.experiment.wording import Mark, MarkedText
-from model.recipe import ModelSpec
 from model.watch import Watch
 from model.words import listed, quoted
 
@@ -36,27 +34,6 @@ def word_weights(result: Result, name: str, pool: Pool, watch: Watch) -> pd.Data
     )
     lines = [(name, study.dataset.class_names[own.class_index], *astuple(own)[1:]) for own in found]
     return pd.DataFrame(lines, columns=["classifier", "class", "column", "word", "weight", "rows"])
-
-
-def marked_texts(
-    result: Result, spec: ModelSpec, fold: int, texts: dict[int, str], answer: int, pool: Pool, watch: Watch
-) -> list[MarkedText]:
-    if not texts:
-        return []
-    call = partial(wording.marked_texts, spec, fold, texts, answer)
-    return gather(result.study.data, [call], pool, watch, "Weighing the words")[0]
-
-
-def marked_row(result: Result, name: str, row: int, answer: str, pool: Pool, watch: Watch) -> list[MarkedText]:
-    """By the model that was tested on the row."""
-    dataset, fold = result.study.dataset, int(result.study.folds.assignment[0, row])
-    texts = {
-        index: feature.levels[int(value)]
-        for index, (feature, value) in enumerate(zip(dataset.features, dataset.values[row], strict=True))
-        if feature.is_text and feature.levels and not np.isnan(value)
-    }
-    spec = result.spec_for_fold(name, fold)
-    return marked_texts(result, spec, fold, texts, dataset.class_names.index(answer), pool, watch)
 
 
 def telling_marks(texts: Sequence[MarkedText]) -> list[list[Mark]]:

@@ -99,20 +99,6 @@ def mean_probabilities(spec: ModelSpec, feature: int, grid: np.ndarray, data: Sp
     return np.array(means)
 
 
-def row_contributions(
-    spec: ModelSpec, fold: int, row: int, data: SplitData
-) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """The row's probabilities, and for each column how far they lie above those with other rows' values in it."""
-    dataset, training_set, model = data.dataset, data.training_set(fold), data.model(spec, fold)
-    others = np.random.default_rng(0).choice(training_set.rows, min(len(training_set.rows), 100), replace=False)
-    own, changes = model.predict(dataset.values[[row]])[0], {}
-    for (name,), features in _probed(training_set, [(column,) for column in dataset.columns]).items():
-        values = np.tile(dataset.values[row], (len(others), 1))
-        values[:, features] = dataset.values[np.ix_(others, features)]
-        changes[name] = own - model.predict(values).mean(0)
-    return own, changes
-
-
 @dataclass(frozen=True, eq=False)
 class ModelParameters:
     """What can be read off a model that learned from all rows."""

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from model.data.tokens import MOST_CHARACTERS, word_pattern
+from model.data.tokens import MOST_CHARACTERS, plain_words_of, word_pattern
 from model.experiment.tasks import ALL_ROWS, SplitData
 from model.learn.catalogue import CATALOGUE
 from model.learn.steps.text import TextColumn
@@ -14,6 +14,7 @@ from model.recipe import ModelSpec
 
 WORDS_FOR, WORDS_AGAINST = 30, 10
 MOST_MARKED_WORDS = 400
+MOST_TELLING_WORDS, FAINTEST_TELLING_WORD = 3, 0.25  # Of the text's strongest.
 T = TypeVar("T")
 
 
@@ -85,6 +86,27 @@ def word_weights(spec: ModelSpec, data: SplitData) -> list[WordWeight]:
             found += [
                 WordWeight(index, column.feature.name, name(words[at]), float(own[at]), int(rows[at])) for at in shown
             ]
+    return found
+
+
+def telling_words(
+    spec: ModelSpec, fold: int, values: np.ndarray, wanted: np.ndarray, places: np.ndarray, data: SplitData
+) -> dict[tuple[int, int], list[str]]:
+    """By row and feature, the words that speak most for the row's wanted class, in the texts that `places` names."""
+    present, found = data.training_set(fold).present.tolist(), {}
+    for place, column, weights in _text_models(spec, fold, data):
+        corpus, levels = column.feature.corpus, column.feature.levels or ()
+        words, _, effects = column.word_effects(weights)
+        line_of = {corpus.words[word]: line for line, word in enumerate(words.tolist()) if word < len(corpus.words)}
+        effects_by_class = dict(zip(present, _against_the_rest(effects).T, strict=True))
+        is_named = (places == place).any(1) & ~np.isnan(values[:, place]) & np.isin(wanted, present)
+        for row in np.flatnonzero(is_named).tolist():
+            code, own = int(values[row, place]), effects_by_class[wanted[row]]
+            text = levels[code] if code < corpus.size else corpus.new_texts[code - corpus.size]
+            weighed = {word: own[line_of[word]] for word in plain_words_of(text) if word in line_of}
+            least = FAINTEST_TELLING_WORD * max([0, *weighed.values()])
+            telling = [word for word, weight in weighed.items() if weight > least]
+            found[row, place] = sorted(telling, key=weighed.__getitem__, reverse=True)[:MOST_TELLING_WORDS]
     return found
 
 

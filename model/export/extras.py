@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from model.evaluate import added_value, boundary, explain, overfitting, tree, words
+from model.evaluate.cases import Cases
 from model.evaluate.chosen_columns import chooses_columns, score_by_columns
 from model.evaluate.odds_ratios import odds_ratios
 from model.evaluate.participants import participants
+from model.evaluate.reasons import explanation, marked_words
 from model.evaluate.sample_size import sample_size
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
@@ -138,11 +141,12 @@ def _column_sets(card: Scorecard, name: str, pool: Pool, watch: Watch) -> Iterat
 
 
 def _why(card: Scorecard, name: str, row: int, pool: Pool, watch: Watch) -> Iterator[Piece]:
-    reasons = cache(partial(explain.reasons, card, name, row, pool, watch))
+    case = cache(partial(Cases.tested, card, name, np.array([row])))
+    reasons = cache(lambda: explanation(case(), None, pool, watch))
 
     def marks() -> pd.DataFrame:
         first = reasons().iloc[0]
-        frame = words.marks_frame(words.marked_row(card.result, name, row, first["most_probable"], pool, watch))
+        frame = words.marks_frame(marked_words(case(), first["most_probable"], pool, watch))
         about = {key: first[key] for key in ("classifier", "row", "most_probable")}
         return frame.assign(**about)[[*about, *frame.columns]]
 

@@ -6,6 +6,8 @@ import statsmodels.formula.api as formulas
 from model.decision import DecisionRule
 from model.errors import InputError
 from model.evaluate import boundary, explain, overfitting, tree
+from model.evaluate.cases import Cases
+from model.evaluate.reasons import explanation
 from model.evaluate.scorecard import Scorecard
 from model.experiment.run import finish
 from model.recipe import ModelSpec
@@ -60,7 +62,7 @@ def test_a_rows_reasons_start_from_its_tested_probability_and_name_its_extreme_v
     own = Scorecard(result).predictions["logistic"]
     values = result.study.dataset.values
     row = int(np.nanargmax(values[:, 0] - 3 * np.abs(values[:, 1] - 50)))
-    found = explain.reasons(Scorecard(result), "logistic", row, pool, Watch())
+    found = explanation(Cases.tested(Scorecard(result), "logistic", np.array([row])), None, pool, Watch())
     assert found["probability"][0] == pytest.approx(own.probabilities[own.rows == row].max())
     assert found["column"][0] == "n0"
 
