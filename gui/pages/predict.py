@@ -15,11 +15,15 @@ from gui.widgets.blank_rows import BlankRowsButton
 from gui.widgets.case_form import ask_case
 from gui.widgets.controls import STRETCH, Picker, button, column, label, link, named, row
 from gui.widgets.marked_text import MarkedTexts
+from gui.widgets.matches import ask_matches, match_actions
 from gui.widgets.misfits import misfit_actions
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
+from gui.widgets.remarks import Remarks
 from gui.widgets.tables import FrameView
+from model.data.headings import remembering
 from model.data.misfits import MisfitError
+from model.data.proposals import LackingColumnsError, OpenMatches
 from model.data.read import read_pasted, read_table
 from model.data.table import Table
 from model.errors import InputError
@@ -31,8 +35,6 @@ from model.recipe import Conversion, Reading
 from model.text import thresholds
 from model.watch import Watch
 from model.words import counted, percent, quoted
-
-MOST_REMARKS = 4
 
 
 class Page(ComputedPanel):
@@ -56,7 +58,8 @@ class Page(ComputedPanel):
             button("Type one case…", self._ask_case),
             button("Rank this table's rows", self._rank, tip="Each row's answer from the comparison, likeliest first"),
         ]
-        self.heading, self.remarks = label(style="heading", wrap=True), label(style="quiet", wrap=True)
+        self.heading, self.remarks = label(style="heading", wrap=True), Remarks()
+        self.change_matches = link("Match columns…", self._change_matches, "Say which heading stands for a column")
         self.texts = MarkedTexts()
         self.save, self.options = (
             button("Save as a workbook…", partial(self._save, ".xlsx", ".csv"), "primary"),
@@ -75,7 +78,15 @@ class Page(ComputedPanel):
         tabs.addTab(self.matching, "How the columns were matched")
         self.set_body(
             column(
-                row(self.heading, self.take_back, self.order, self.save_csv, self.save, grow=self.heading),
+                row(
+                    self.heading,
+                    self.change_matches,
+                    self.take_back,
+                    self.order,
+                    self.save_csv,
+                    self.save,
+                    grow=self.heading,
+                ),
                 self.remarks,
                 self.texts,
                 tabs,
@@ -118,7 +129,7 @@ class Page(ComputedPanel):
         elif table is None and not self._wants_blank_rows:
             self.give_up(
                 "Open, paste or drop a table of new rows, or type one case.\nIt needs the columns that the "
-                "classifiers use, in any order."
+                "classifier uses, in any order."
             )
         else:
             pool, conversions = self.document.pool, self._conversions
@@ -130,9 +141,24 @@ class Page(ComputedPanel):
             self.compute(work, self._display)
 
     def ways_out_of(self, error: Exception) -> dict[str, Callable[[], object]]:
+        if isinstance(error, LackingColumnsError):
+            return match_actions(self, error.matches, partial(self._match, error.matches))
         if isinstance(error, MisfitError):
-            return misfit_actions(self, error, self._convert)
+            # A wrong match may be the cause.
+            matches = {
+                key: name for key, name in self.document.recipe.viewing.matches.items() if name not in error.columns
+            }
+            has_match = matches != self.document.recipe.viewing.matches
+            forget = {"Forget the match": partial(self.document.change, matches=matches)} if has_match else {}
+            return misfit_actions(self, error, self._convert) | forget
         return {"Take back the conversions": self._take_back} if self._conversions else {}
+
+    def _change_matches(self) -> None:
+        if self.classified and (matches := self.classified.open_matches):
+            ask_matches(self, matches, partial(self._match, matches))
+
+    def _match(self, asked: OpenMatches, chosen: dict[str, str | None]) -> None:
+        self.document.edit(remembering(self.document.recipe, chosen, asked.headings))
 
     def _convert(self, conversions: dict[str, Conversion]) -> None:
         self._conversions = self._conversions | conversions
@@ -158,8 +184,8 @@ class Page(ComputedPanel):
         self.heading.setText(heading)
         self.take_back.setVisible(bool(self._conversions) and not self._wants_own_rows)
         threshold = thresholds.described(card.predictions[classified.classifier])
-        self.remarks.setText(" ".join(filter(None, [threshold, *classified.remarks[:MOST_REMARKS]])))
-        self.remarks.setVisible(bool(self.remarks.text()))
+        self.remarks.present(classified.cautions, list(filter(None, [threshold, *classified.remarks])))
+        self.change_matches.setVisible(classified.open_matches is not None)
         self.texts.present(classified.marked)
         self.matching.present(classified.matching)
         self._sort()

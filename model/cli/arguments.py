@@ -170,6 +170,7 @@ def _add_shaping(command: argparse.ArgumentParser) -> None:
 
 def _add_conversions(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("columns of new rows or a test file that do not fit the table").add_argument
+    add("--match", action="append", default=[], metavar="COL=HEADING", help="the column's heading there; repeatable")
     add("--convert", action="append", default=[], metavar="COL=FACTOR[,OFFSET]", help="multiply, then add; repeatable")
     add("--as-is", action="append", default=[], metavar="COL", help='use it all the same; repeatable, or "*" for all')
 

@@ -125,8 +125,8 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
         raise InputError("--repeats deals folds anew, so it cannot go with --holdout, --test or --folds loo.")
     if options.time and options.test:
         raise InputError("--time and --test are two ways to choose the test rows. Give one of them.")
-    if (options.convert or options.as_is) and not options.test:
-        raise InputError("--convert and --as-is are about the columns of a test file, so they need --test.")
+    if (options.convert or options.as_is or options.match) and not options.test:
+        raise InputError("--match, --convert and --as-is are about the columns of a test file, so they need --test.")
     goals: dict[Any, float | None] = {"fixed": options.threshold, "recall": options.recall}
     goals |= {"precision": options.precision, "cost": options.cost}
     goals |= {"specificity": options.specificity, "youden": options.youden}
@@ -173,6 +173,22 @@ def conversions_of(options: Namespace, table: Table) -> dict[str, Conversion]:
             raise InputError(f"{quoted(name)} is given to --convert or --as-is twice. Give it once.")
         conversions[name] = Conversion.parse(*text.split(",", 1))
     return conversions
+
+
+def matches_of(options: Namespace, table: Table, second: Table) -> dict[str, str]:
+    """`table` is the training table as it was read, since a computed column needs its inputs."""
+    matches: dict[str, str] = {}
+    for text in options.match:
+        # Either name may itself hold an equals sign.
+        splits = ((text[:at], text[at + 1 :]) for at, letter in enumerate(text) if letter == "=")
+        name, heading = next((pair for pair in splits if pair[0] in table), None) or _pair(text, "--match")
+        name, heading = table.find(name.strip()), second.find(heading.strip())
+        if name in matches or heading in matches.values():
+            raise InputError(f"{quoted(name if name in matches else heading)} is given to --match twice. Give it once.")
+        matches[name] = heading
+    if matches and not (table.origin.has_header or second.origin.has_header):
+        raise InputError("--match needs column names. Without them, columns are matched by position.")
+    return matches
 
 
 def _with_setting(recipe: Recipe, text: str) -> Recipe:

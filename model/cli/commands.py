@@ -8,12 +8,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from model.cli.choices import conversions_of, reading_of, run_recipe, table_recipe
+from model.cli.choices import conversions_of, matches_of, reading_of, run_recipe, table_recipe
 from model.cli.column_sets import with_given_sets
 from model.cli.opening import opened, setup_origins
 from model.data.cells import Origin
 from model.data.check.finding import Finding
 from model.data.edits import edited_table
+from model.data.headings import with_test_matches
 from model.data.misfits import EVERY_COLUMN, MisfitError
 from model.data.read import read_table
 from model.errors import AmbiguousError, InputError
@@ -75,7 +76,9 @@ def run(options: Namespace, pool: Pool) -> int:
     session.protect(*setup_origins(options))
     if options.test:
         reader, reading = session.test_file_reader(options.test)
-        session.use_test_file(reader(reading, watch))
+        test = reader(reading, watch)
+        session.use_test_file(test)
+        session.edit(with_test_matches(session.recipe, matches_of(options, table, test)))
         conversions = conversions_of(options, edited_table(table, session.recipe))
         session.edit(session.recipe.but(test_conversions=conversions))
         if isinstance(problem := _settled(session, pool, watch).problem, MisfitError):
@@ -139,9 +142,10 @@ def predict(options: Namespace, pool: Pool) -> int:
     protected = [*session.origins, table.origin, Origin(options.project.name, "project", str(options.project))]
     check_destinations([options.out], protected)
     conversions, classified = conversions_of(options, card.study.draft.table), None
+    matches = matches_of(options, card.study.draft.source.table, table)
     while classified is None:
         try:
-            classified = classify(card, table, options.classifier, pool, watch, conversions)
+            classified = classify(card, table, options.classifier, pool, watch, conversions, matches)
         except MisfitError as error:
             conversions |= _overridden(error, options)
     if options.reasons:
@@ -150,6 +154,8 @@ def predict(options: Namespace, pool: Pool) -> int:
         {options.out: answers_writer(options.out, classified, options.ranked, _decimal(options), watch)}, protected
     )
     _say(f"{title(classified.classifier)} classified {counted(len(table), 'row')}; the answers are in {options.out}")
+    for caution in classified.cautions:
+        _say(f"Warning: {caution}")
     for remark in classified.remarks:
         _say(f"- {remark}")
     if project.damage:

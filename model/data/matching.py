@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from model.data import durations, labels, no_answer, spellings, ticked
-from model.data.cells import as_texts, name_key
+from model.data.cells import as_texts
 from model.data.check import notes
 from model.data.check.finding import Finding
 from model.data.column import Column, Style, Ticks
 from model.data.edits import edited_column
+from model.data.headings import require_columns
 from model.data.kinds import read_column
 from model.data.synonyms import synonyms, with_answers_as_numbers
 from model.data.table import Table
@@ -40,14 +41,7 @@ def match_columns(
     conversions: Mapping[str, Conversion] | None = None,
 ) -> Matching:
     """`first` has the recipe's edits applied, and `second` gets them here."""
-    sources = find_sources(first, second, recipe)
-    if lacking := [name for name in needed if name not in sources]:
-        hint = "" if second.origin.has_header else " It seems to have no row of column names."
-        raise InputError(
-            f"{second.origin.name} lacks the column{'s' * (len(lacking) > 1)} {listed(map(quoted, lacking))}, "
-            f"which {first.origin.name} has.{hint} Add or rename {'it' if len(lacking) == 1 else 'them'}, "
-            "and try again."
-        )
+    sources = require_columns(first, second, recipe, needed)
     matching = Matching({}, {}, {}, [])
     for name in dict.fromkeys([*needed, *(name for name in optional if name in sources)]):
         edit = recipe.column(name)
@@ -111,22 +105,6 @@ def _about_spellings(name: str, read_as: dict[str, str], file: str) -> list[Find
     pairs = listed((f"{quoted(label)} as {quoted(known)}" for label, known in read_as.items()), 4)
     message = f"{file} spells labels of {quoted(name)} differently. Tenfold reads {pairs}."
     return [Finding("similar_labels", "note", name, "matched", message)] if read_as else []
-
-
-def find_sources(first: Table, second: Table, recipe: Recipe) -> dict[str, str]:
-    if first.origin.has_header or second.origin.has_header:
-        by_key = {name_key(name): name for name in second.names}
-        found = {name: name if name in second else by_key.get(name_key(name)) for name in first.names}
-        return {name: source for name, source in found.items() if source is not None}
-    names = first.names
-    if len(second.columns) == len(names) - 1:
-        names = [name for name in names if name != recipe.target]
-    if len(names) != len(second.columns):
-        raise InputError(
-            f"{second.origin.name} has {counted(len(second.columns), 'column')} and {first.origin.name} has "
-            f"{len(names)}. Without column names they are matched by position, so they need the same columns."
-        )
-    return dict(zip(names, second.names, strict=True))
 
 
 def _on_scale_of(own: Column, column: Column, second: Table, matching: Matching) -> Column:

@@ -56,7 +56,7 @@ class MisfitError(InputError):
     """Columns that matter do not fit. Each needs a conversion, or the user's word that it is right as it is."""
 
     def __init__(self, misfits: Sequence[Misfit]) -> None:
-        self.misfits = misfits
+        self.misfits, self.columns = misfits, [misfit.column for misfit in misfits]
         described, first = misfits[:MOST_DESCRIBED], misfits[0]
         sentences = [misfit.message for misfit in described]
         if others := [quoted(misfit.column) for misfit in misfits[MOST_DESCRIBED:]]:
@@ -87,10 +87,10 @@ def find_misfits(
     conversions: Mapping[str, Conversion],
 ) -> Iterator[Misfit]:
     """`known` holds rows of `first` only. A column that the user has decided on can still be warned about."""
-    sample = _sample(len(known))
+    sample = sample_places(len(known))
     rows, classes = known.rows[sample], known.classes[sample]
     judged = _rows_to_judge(first, second, recipe, conversions)
-    new_rows = _sample(len(judged))
+    new_rows = sample_places(len(judged))
     inputs, found = inputs_of(recipe.shaping.formulas, first.by_name), set[str]()
     for name in known.columns:
         own, column = first[name], _part(matching.columns[name], judged)
@@ -139,7 +139,7 @@ def _part(column: Column, rows: np.ndarray) -> Column:
     )
 
 
-def _sample(count: int) -> np.ndarray:
+def sample_places(count: int) -> np.ndarray:
     return np.arange(count) if count <= SAMPLE_ROWS else np.random.default_rng(0).choice(count, SAMPLE_ROWS, False)
 
 
@@ -222,7 +222,7 @@ def _advice(proposed: units.Units | None) -> str:
 
 def tells_classes_apart(known: Dataset, name: str) -> bool:
     """Whether the column alone sets some class apart from the others, clearly and beyond chance."""
-    sample = _sample(len(known))
+    sample = sample_places(len(known))
     return any(
         _has_effect(known.values[sample, index], known.classes[sample], feature.levels is not None)
         for index, feature in enumerate(known.features)

@@ -7,7 +7,11 @@ import numpy as np
 
 from model.data.dataset import Dataset
 from model.data.encode import feature_values, refuse_doubts
-from model.data.matching import Matching, find_sources, match_columns
+from model.data.formulas.syntax import parse
+from model.data.headings import find_sources, free_headings
+from model.data.matching import Matching, match_columns
+from model.data.proposals import OpenMatches, Proposal, propose
+from model.data.shaping.second import file_columns
 from model.data.table import Table
 from model.recipe import Conversion, Recipe
 
@@ -29,11 +33,26 @@ def match_new_rows(
     refuse_doubts(matching.columns[name] for name in used)
     return replace(
         matching,
-        sources={name: source for name, source in matching.sources.items() if name not in unused},
         columns={name: column for name, column in matching.columns.items() if not (name in unused and column.doubt)},
         unseen={name: rows for name, rows in matching.unseen.items() if name not in unused},
         findings=[finding for finding in matching.findings if finding.column not in unused],
     )
+
+
+def open_matches(first: Table, second: Table, recipe: Recipe) -> OpenMatches | None:
+    """The matches in use, which the user may change, and those that rules or scoring could still do with."""
+    sources, matched = find_sources(first, second, recipe), recipe.shaping.test_matches
+    ruled = [name for rule in recipe.shaping.rules for name in parse(rule, first.by_name).columns.values()]
+    lacking = [
+        name for name in file_columns(first, recipe, [*ruled, *filter(None, [recipe.target])]) if name not in sources
+    ]
+    headings = free_headings(second, sources)
+    proposals = propose(first, second, lacking, headings)
+    # New rows seldom have the target, so its absence alone is no reason to ask.
+    if not matched and not (headings and any(proposals[name] or name != recipe.target for name in lacking)):
+        return None
+    chosen = {name: Proposal(heading, "your choice") for name, heading in matched.items()}
+    return OpenMatches(second.origin.name, {**chosen, **proposals}, [*matched.values(), *headings])
 
 
 def new_values(dataset: Dataset, matching: Matching, row_count: int) -> np.ndarray:

@@ -10,6 +10,7 @@ from model.data.check.finding import Finding, Remedy, same_subjects_remedy
 from model.data.check.review import Review
 from model.data.dataset import Dataset
 from model.data.encode import feature_values, refuse_doubts, with_texts_of
+from model.data.headings import about_matches
 from model.data.matching import match_columns
 from model.data.misfits import MisfitError, find_misfits, tells_classes_apart
 from model.data.overlap import Overlap, Rows, find_overlap
@@ -34,6 +35,7 @@ def with_test_rows(
         for found in matching.findings
         if (found.kind, found.column) != ("unseen_category", target)
     ]
+    findings += about_matches(recipe, test.origin.name)
     labels = matching.columns[target]
     findings += [
         note.but(message=f"{test.origin.name}: {note.message}")

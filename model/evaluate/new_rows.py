@@ -10,15 +10,18 @@ import pandas as pd
 from model import metrics
 from model.data.cells import unique_names
 from model.data.dataset import Dataset
+from model.data.headings import about_matches, with_matches_for
 from model.data.matching import Matching
 from model.data.misfits import Misfit, MisfitError, find_misfits
-from model.data.new_values import match_new_rows, new_values
+from model.data.new_values import match_new_rows, new_values, open_matches
 from model.data.overlap import Overlap, Rows, find_overlap
+from model.data.proposals import OpenMatches
 from model.data.shaping.second import rules_met, with_computed
 from model.data.table import Table
 from model.decision import DecisionRule
 from model.errors import InputError
 from model.evaluate.cases import Cases
+from model.evaluate.changes import Changes, rows_to_compare
 from model.evaluate.ranking import Ranking
 from model.evaluate.reasons import marked_words
 from model.evaluate.reliance import Trial
@@ -32,7 +35,7 @@ from model.experiment.tasks import ALL_ROWS, predict_rows
 from model.experiment.used_columns import used_columns
 from model.experiment.wording import MarkedText
 from model.learn.catalogue import title
-from model.recipe import Conversion
+from model.recipe import Conversion, Recipe
 from model.watch import Watch
 from model.words import counted, listed, percent, quoted
 
@@ -52,6 +55,8 @@ class Classified:
     rows: np.ndarray  # Of the table.
     marked: Sequence[MarkedText] = ()  # The texts of a single row.
     ranking: Ranking = field(kw_only=True)
+    cautions: Sequence[str] = ()  # Reasons to doubt the answers, which stand apart from the remarks.
+    open_matches: OpenMatches | None = None
     cases: Cases = field(kw_only=True)
 
     @property
@@ -74,6 +79,7 @@ def classify(
     pool: Pool,
     watch: Watch,
     conversions: Mapping[str, Conversion] | None = None,
+    matches: Mapping[str, str] | None = None,
 ) -> Classified:
     study, dataset, name = card.study, card.study.dataset, name or card.chosen
     if name is None:
@@ -84,47 +90,60 @@ def classify(
         )
     conversions = conversions or {}
     used = used_columns(card.result, name, pool, watch)
-    table = with_computed(study.draft.table, table, study.recipe, used, conversions)
-    matching = match_new_rows(dataset, study.draft.table, table, study.recipe, used, conversions)
+    recipe = with_matches_for(study.draft.source.table, table, study.recipe, matches or {})
+    table = with_computed(study.draft.table, table, recipe, used, conversions)
+    matching = match_new_rows(dataset, study.draft.table, table, recipe, used, conversions)
     values = new_values(dataset, matching, len(table))
     new_texts = _recode_new_texts(card, matching, values)
     known = _training_rows(card)
-    misfits = list(find_misfits(known.only(used), study.draft.table, table, matching, study.recipe, conversions))
+    misfits = list(find_misfits(known.only(used), study.draft.table, table, matching, recipe, conversions))
     suspects = [misfit for misfit in misfits if misfit.can_refuse]
-    trial = Trial(known, values, suspects) if suspects else None
-    # The trial's rows go along with the new ones, so that one fit serves both.
-    asked = np.concatenate([values, trial.values]) if trial else values
+    trial = Trial(known, values, [misfit.column for misfit in suspects]) if suspects else None
+    rules = rules_met(study.draft.table, table, recipe, conversions)
+    outside = {rule: ~met for rule, met in rules.items() if met is not None}
+    is_inside = np.logical_and.reduce([np.ones(len(table), bool), *(~rows for rows in outside.values())])
+    target = matching.columns.get(study.target.name)
+    actual = np.where(is_inside, -1 if target is None else target.places_among(dataset.class_names), -1)
+    present = values[:, dataset.places(matching.columns)]
+    overlap = _overlap(card, recipe, known.only(matching.columns), Rows(table, np.arange(len(table)), present, actual))
+    compared = rows_to_compare(known, np.flatnonzero(is_inside), overlap.subjects)
+    changes = Changes(study.draft.table, known, matching, values, compared, used, [own.column for own in misfits])
+    # The trials' rows go along with the new ones, so that one fit serves all.
+    trial_values = np.concatenate([changes.trial_values, trial.values if trial else values[:0]])
+    asked = np.concatenate([values, trial_values]) if len(trial_values) else values
     doing = f"Classifying {counted(len(table), 'row')} with {title(name)}"
     answers = predict_in_batches(study.data, card.result.final_spec(name), asked, new_texts, pool, watch, doing)
-    probabilities, tried = np.split(answers, [len(values)])
+    probabilities, moved, tried = np.split(answers, [len(values), len(values) + len(changes.trial_values)])
     if trial and (refused := trial.relied_on(tried)):
-        raise MisfitError(refused)
+        raise MisfitError([misfit for misfit in suspects if misfit.column in refused])
+    changes.judge(moved)
     rule = card.predictions[name].rule
     predicted = rule.decide(probabilities)
-    rules = rules_met(study.draft.table, table, study.recipe, conversions)
-    outside = {rule: ~met for rule, met in rules.items() if met is not None}
     warnings = _warnings(card, matching, values, outside, used)
-    remarks = [*table.origin.notes, *(found.message for found in matching.findings if found.kind != "converted")]
-    if len(table) == 1 and warnings[0]:
-        remarks.insert(0, f"Treat this answer with care: {warnings[0]}.")
-    elif marked := int(np.count_nonzero(warnings)):
-        remarks.append(f'The column "warning" marks {counted(marked, "row")} unlike the training rows.')
-    target = matching.columns.get(study.target.name)
-    actual = np.full(len(table), -1) if target is None else target.places_among(dataset.class_names)
-    for rows in outside.values():
-        actual[rows] = -1
-    present = values[:, dataset.places(matching.columns)]
-    overlap = _overlap(card, known.only(matching.columns), Rows(table, np.arange(len(table)), present, actual))
     scores, sentence = _scored(actual, overlap, rule, probabilities)
     shared = _about_overlap(card, overlap, actual >= 0)
     cases = Cases.new(card, name, values, probabilities, {own: matching.columns[own] for own in used}, new_texts)
     words = marked_words(cases, dataset.class_names[predicted[0]], pool, watch) if len(table) == 1 else []
-    remarks = [
-        *filter(
-            None,
-            [_about_fit(matching, misfits), words_for_answer(words), shared, sentence, _drift(card, name, pool, watch)],
+    cautions = [
+        *_about_marked_rows(warnings, is_single=len(table) == 1),
+        *changes.warnings,
+        _about_fit(matching, misfits),
+        *(found.message for found in matching.findings if found.severity == "warning" and found.kind != "converted"),
+        *(
+            f"{table.origin.name} lacks a column of the rule {rule}, so no row is checked against it."
+            for rule in rules
+            if rule not in outside
         ),
-        *remarks,
+        shared,
+        _about_versions(card, name, pool, watch),
+    ]
+    remarks = [
+        words_for_answer(words),
+        sentence,
+        *(found.message for found in about_matches(recipe, table.origin.name)),
+        *changes.notes,
+        *(found.message for found in matching.findings if found.severity == "note"),
+        *table.origin.notes,
     ]
     frame = _beside(table, np.arange(len(table)), dataset.class_names, predicted, probabilities).assign(
         warning=warnings
@@ -133,12 +152,14 @@ def classify(
         table,
         name,
         frame,
-        _matched(card, table, matching),
+        _matched(card, table, matching, changes, used),
         scores,
-        remarks,
+        list(filter(None, remarks)),
         np.arange(len(table)),
         words,
         ranking=Ranking.of(study, table, probabilities),
+        cautions=list(filter(None, cautions)),
+        open_matches=open_matches(study.draft.table, table, recipe),
         cases=cases,
     )
 
@@ -195,9 +216,19 @@ def _training_rows(card: Scorecard) -> Dataset:
     )
 
 
+def _about_marked_rows(warnings: np.ndarray, is_single: bool) -> list[str]:
+    if not (marked := int(np.count_nonzero(warnings))):
+        return []
+    if is_single:
+        return [f"Treat this answer with care: {warnings[0]}."]
+    return [f'The column "warning" marks {counted(marked, "row")} unlike the training rows.']
+
+
 def _about_fit(matching: Matching, misfits: Sequence[Misfit]) -> str:
-    """The user's conversions and the misfits that were let pass, as one remark, so that none is cut off."""
-    sentences = [found.message for found in matching.findings if found.kind == "converted"]
+    """The user's overrides and the misfits that were let pass."""
+    sentences = [
+        found.message for found in matching.findings if (found.kind, found.severity) == ("converted", "warning")
+    ]
     for misfit in misfits:
         sentences.append(
             f"{misfit.message} The classifier hardly relies on it." if misfit.can_refuse else misfit.message
@@ -207,10 +238,10 @@ def _about_fit(matching: Matching, misfits: Sequence[Misfit]) -> str:
     return " ".join(sentences)
 
 
-def _overlap(card: Scorecard, known: Dataset, new: Rows) -> Overlap:
+def _overlap(card: Scorecard, recipe: Recipe, known: Dataset, new: Rows) -> Overlap:
     study = card.study
     return find_overlap(
-        Rows(study.draft.table, known.rows, known.values, known.classes), new, study.recipe, study.draft.review
+        Rows(study.draft.table, known.rows, known.values, known.classes), new, recipe, study.draft.review
     )
 
 
@@ -254,15 +285,14 @@ def _warnings(
     return warnings
 
 
-def _matched(card: Scorecard, table: Table, matching: Matching) -> pd.DataFrame:
-    target = card.study.target.name
-    lines = [
-        (source, name, "scores the predictions" if name == target else "used")
-        for name, source in matching.sources.items()
-    ]
-    used = set(matching.sources.values())
-    lines += [(name, "", "copied to the output") for name in table.names if name not in used]
-    return pd.DataFrame(lines, columns=["In the new rows", "In the table", "Use"])
+def _matched(card: Scorecard, table: Table, matching: Matching, changes: Changes, used: Sequence[str]) -> pd.DataFrame:
+    uses = dict.fromkeys(card.study.dataset.columns, "not used by this classifier") | dict.fromkeys(used, "used")
+    uses[card.study.target.name] = "scores the predictions"
+    moves = changes.by_column()
+    lines = [(source, name, uses.get(name, "used"), moves.get(name, "")) for name, source in matching.sources.items()]
+    matched = set(matching.sources.values())
+    lines += [(name, "", "copied to the output", "") for name in table.names if name not in matched]
+    return pd.DataFrame(lines, columns=["In the new rows", "In the table", "Use", "Against the training rows"])
 
 
 def _scored(
@@ -285,7 +315,7 @@ def _scored(
     )
 
 
-def _drift(card: Scorecard, name: str, pool: Pool, watch: Watch) -> str:
+def _about_versions(card: Scorecard, name: str, pool: Pool, watch: Watch) -> str:
     """Other library versions may fit another model. Stored probabilities show whether they do."""
     if card.result.versions == installed_versions():
         return ""

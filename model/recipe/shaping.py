@@ -55,3 +55,4 @@ class Shaping(Frozen, frozen=True):
     row_order: Stance | None = None
     same_subjects: bool = False  # New rows will come from the table's subjects, so later rows of these may be scored.
     test_conversions: dict[str, Conversion] = {}  # noqa: RUF012 - for columns of the test file
+    test_matches: dict[str, str] = {}  # noqa: RUF012 - the test file's heading for a column of the table

@@ -51,3 +51,4 @@ class Viewing(Frozen, frozen=True):
     column_sets: tuple[ColumnSet, ...] = ()
     subgroups: tuple[Subgrouping, ...] = ()
     subgroup_metric: str | None = None
+    matches: dict[str, str] = {}  # noqa: RUF012 - for later files: the table's column, by a heading's `name_key`

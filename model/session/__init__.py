@@ -9,6 +9,7 @@ from pathlib import Path
 
 from model.data.cells import Origin
 from model.data.check.doubt import Doubt
+from model.data.headings import with_matches_for
 from model.data.read import Reader, read_test_file, reread_beside
 from model.data.table import Table
 from model.errors import InputError
@@ -125,7 +126,7 @@ class Session:
     def use_test_file(self, test: Table) -> None:
         # Conversions were chosen for another file.
         recipe = self.recipe.with_role(self.recipe.columns_given("time"), None).but(test_conversions={})
-        self.edit(recipe, Source(self.source.table, test))
+        self.edit(with_matches_for(self.source.table, test, recipe, {}), Source(self.source.table, test))
 
     def _become(self, source: Source, recipe: Recipe) -> None:
         if source.table is not self.source.table:

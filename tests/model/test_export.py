@@ -169,6 +169,6 @@ def test_new_rows_are_classified_marked_and_scored(pool):
 def test_a_model_that_other_library_versions_fitted_differently_is_called_out(pool):
     result = replace(finish(study_of(patients(), ["logistic"]), pool), versions={"scikit-learn": "0.1"})
     new = table_of(patients(5, seed=1).drop(columns="state"))
-    assert not classify(Scorecard(result), new, None, pool, Watch()).remarks
+    assert not classify(Scorecard(result), new, None, pool, Watch()).cautions
     result.outcomes["logistic"][0].probabilities[:] = 0.5
-    assert "differently" in classify(Scorecard(result), new, None, pool, Watch()).remarks[0]
+    assert "differently" in classify(Scorecard(result), new, None, pool, Watch()).cautions[0]

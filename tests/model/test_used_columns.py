@@ -35,6 +35,6 @@ def test_unused_columns_change_no_probability_and_raise_no_warning(key, best, po
     for other in others:
         assert other.frame["p_sick"].tolist() == whole.frame["p_sick"].tolist()
         assert not other.frame["warning"].any()
-        assert other.remarks == whole.remarks
+        assert not other.cautions
     with pytest.raises(InputError, match='lacks the column "m3"'):
         classify(card, table_of(new.drop(columns="m3")), key, pool, Watch())

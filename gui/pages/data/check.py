@@ -14,11 +14,14 @@ from gui.pages.data.repairs import ask_classes, ask_cuts
 from gui.plots.base import Align, write
 from gui.storage import Storage
 from gui.widgets.controls import STRETCH, column, empty, framed, label, link, row, scrolled
+from gui.widgets.matches import match_actions
 from gui.widgets.misfits import misfit_actions
 from gui.widgets.panel import Panel
 from model.charts.shapes import Tint
 from model.data.check.finding import Remedy, same_subjects_remedy
+from model.data.headings import FORGET_MATCHES, with_test_matches
 from model.data.misfits import MisfitError
+from model.data.proposals import LackingColumnsError
 from model.data.target import Target
 from model.errors import MeasurementError, SameSubjectsError, WrittenOnceError
 from model.recipe import Conversion
@@ -120,6 +123,10 @@ class CheckPanel(Panel):
                     ways_out[text] = partial(self._apply, Remedy(text, target, {"fill_down": fill_down}))
             if isinstance(problem, MisfitError):
                 ways_out = misfit_actions(self, problem, self._convert)
+                if self.document.recipe.shaping.test_matches:
+                    ways_out[FORGET_MATCHES.label] = partial(self._apply, FORGET_MATCHES)
+            if isinstance(problem, LackingColumnsError):
+                ways_out = match_actions(self, problem.matches, self._match)
             self._add(str(problem), ways_out, True)
         for finding in findings[:MOST_FINDINGS]:
             actions: dict[str, Callable[[], object]] = {
@@ -140,6 +147,9 @@ class CheckPanel(Panel):
 
     def _convert(self, conversions: dict[str, Conversion]) -> None:
         self.document.change(test_conversions=self.document.recipe.shaping.test_conversions | conversions)
+
+    def _match(self, chosen: dict[str, str | None]) -> None:
+        self.document.edit(with_test_matches(self.document.recipe, chosen))
 
     def _apply(self, remedy: Remedy) -> None:
         self.document.edit(remedy.apply(self.document.recipe))

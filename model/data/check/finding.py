@@ -8,7 +8,7 @@ FindingKind = Literal[
     "ticked_options", "mixed_forms",
     "identifier", "restates_target", "suspicious_column", "repeated_subjects", "copied_rows", "constant", "free_text",
     "rare_class", "imbalance", "missing_target", "missing_time", "test_overlap", "unseen_class", "validation",
-    "misfit", "converted",
+    "misfit", "converted", "matched_columns",
     "reading", "unreadable_cells", "similar_labels", "unseen_category", "rescaled", "ambiguous_dates",
     "rare_factor", "missing_codes", "heap_of_zeros", "leading_zeros", "rule", "setup", "samples_in_columns",
 ]  # fmt: skip

@@ -9,6 +9,7 @@ from model.data.cells import name_key
 from model.data.edits import edited_column
 from model.data.formulas.columns import computed_column, inputs_of
 from model.data.formulas.syntax import parse
+from model.data.headings import require_columns
 from model.data.matching import match_columns
 from model.data.row_choice import meets
 from model.data.table import Table
@@ -29,6 +30,7 @@ def with_computed(
         return second
     inputs = inputs_of(recipe.shaping.formulas, first.by_name)
     as_read = replace(first, columns=tuple(column for column in first.columns if column.name not in inputs))
+    require_columns(as_read, second, recipe, file_columns(first, recipe, needed))
     required = file_columns(first, recipe, [name for name in needed if name in inputs])
     optional = [name for name in file_columns(first, recipe, inputs) if name not in required]
     matching = match_columns(as_read, second, recipe, required, optional, conversions=conversions)
