@@ -94,8 +94,12 @@ class Page(ComputedPanel):
                 grow=tabs,
             )
         )
-        top = row(self.blank_rows, *self.inputs, self.options, STRETCH, label("Classifier"), self.classifier)
-        self.setLayout(column(OutdatedNotice(document), top, self.stack, spacing=12, grow=self.stack))
+        top = row(*self.inputs, self.options, STRETCH, label("Classifier"), self.classifier)
+        self.setLayout(
+            column(
+                OutdatedNotice(document), top, row(self.blank_rows, STRETCH), self.stack, spacing=12, grow=self.stack
+            )
+        )
         document.changed.connect(self._forget)
 
     def _forget(self, topics: Topic) -> None:
@@ -171,9 +175,8 @@ class Page(ComputedPanel):
     def _display(self, classified: Classified) -> None:
         self.classified, frame, card = classified, classified.frame, self.document.card
         assert card is not None
-        noun = "blank row" if self._wants_blank_rows else "row"
         heading = (
-            f"{title(classified.classifier)} classified {counted(len(frame), noun)} of {classified.table.origin.name}."
+            f"{title(classified.classifier)} classified {counted(len(frame), 'row')} of {classified.table.origin.name}."
         )
         if len(frame) == 1:
             answer = frame["predicted"].iloc[0]

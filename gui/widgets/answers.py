@@ -7,6 +7,7 @@ from gui.widgets.tables import FrameModel, FrameView
 from model.data.cells import unique_names
 from model.evaluate.new_rows import Classified
 from model.export.answers import as_call_list
+from model.words import percent
 
 HEADINGS = {"rank": "Rank", "predicted": "Answer", "warning": "Warning"}
 HEADINGS |= {f"reason_{place}": f"Reason {place}" for place in (1, 2, 3)}
@@ -18,7 +19,10 @@ class AnswersModel(FrameModel):
         self.chances: set[int] = set()
 
     def text(self, row: int, column: int) -> str:
-        return f"{self.cells(column)[row]:.1%}" if column in self.chances else super().text(row, column)
+        if column not in self.chances:
+            return super().text(row, column)
+        chance = self.cells(column)[row]
+        return f"{chance:.1%}" if 0.001 <= chance <= 0.999 else percent(chance)
 
 
 class AnswersView(FrameView):

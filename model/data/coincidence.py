@@ -29,6 +29,9 @@ def copied_rows(known: np.ndarray, new: np.ndarray, namesakes: Iterable[np.ndarr
     examples = np.unique(patterns, return_index=True)[1]
     is_new = np.bincount(new_patterns, minlength=len(counts)) > 0
     copied = _too_rare_to_recur(_chances(values, examples, counts), counts, is_new)[new_patterns]
+    # Identifiers are slow to match, and can only add rows that equal a known one.
+    if copied[counts[new_patterns] > 0].all():
+        return copied
     for rows in namesakes:
         copied |= _equal_to_namesake(known_patterns, new_patterns, counts, rows)
     return copied

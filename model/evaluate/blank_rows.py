@@ -55,5 +55,6 @@ def blank_table(study: Study) -> Table:
         else column
         for column in table.columns
     )
-    origin = table.origin.but(notes=(blank.left_out,))
+    # Notes on cells number the rows of the list, so it has a name of its own.
+    origin = table.origin.but(name=f"{table.origin.name} (blank rows)", notes=(blank.left_out,))
     return replace(table, origin=origin, columns=tuple(column.take(blank.rows) for column in columns))

@@ -25,6 +25,7 @@ from model.evaluate.changes import Changes, rows_to_compare
 from model.evaluate.ranking import Ranking
 from model.evaluate.reasons import marked_words
 from model.evaluate.reliance import Trial
+from model.evaluate.row_warnings import row_warnings
 from model.evaluate.scorecard import Scorecard
 from model.evaluate.words import words_for_answer
 from model.experiment.batches import predict_in_batches
@@ -39,7 +40,6 @@ from model.recipe import Conversion, Recipe
 from model.watch import Watch
 from model.words import counted, listed, percent, quoted
 
-FAR_OUTSIDE = 0.5  # Of the training range, beyond either of its ends.
 PROBE_ROWS = 50
 MOST_ABOUT_FIT = 8
 
@@ -90,6 +90,7 @@ def classify(
         )
     conversions = conversions or {}
     used = used_columns(card.result, name, pool, watch)
+    watch.step(0.0, "Matching the columns")
     recipe = with_matches_for(study.draft.source.table, table, study.recipe, matches or {})
     table = with_computed(study.draft.table, table, recipe, used, conversions)
     matching = match_new_rows(dataset, study.draft.table, table, recipe, used, conversions)
@@ -105,6 +106,7 @@ def classify(
     target = matching.columns.get(study.target.name)
     actual = np.where(is_inside, -1 if target is None else target.places_among(dataset.class_names), -1)
     present = values[:, dataset.places(matching.columns)]
+    watch.step(0.0, "Comparing the new rows with the training rows")
     overlap = _overlap(card, recipe, known.only(matching.columns), Rows(table, np.arange(len(table)), present, actual))
     compared = rows_to_compare(known, np.flatnonzero(is_inside), overlap.subjects)
     changes = Changes(study.draft.table, known, matching, values, compared, used, [own.column for own in misfits])
@@ -119,7 +121,7 @@ def classify(
     changes.judge(moved)
     rule = card.predictions[name].rule
     predicted = rule.decide(probabilities)
-    warnings = _warnings(card, matching, values, outside, used)
+    warnings = row_warnings(known.only(used), values[:, dataset.places(used)], matching.unseen, outside)
     scores, sentence = _scored(actual, overlap, rule, probabilities)
     shared = _about_overlap(card, overlap, actual >= 0)
     cases = Cases.new(card, name, values, probabilities, {own: matching.columns[own] for own in used}, new_texts)
@@ -140,10 +142,10 @@ def classify(
     remarks = [
         words_for_answer(words),
         sentence,
+        *table.origin.notes,
         *(found.message for found in about_matches(recipe, table.origin.name)),
         *changes.notes,
         *(found.message for found in matching.findings if found.severity == "note"),
-        *table.origin.notes,
     ]
     frame = _beside(table, np.arange(len(table)), dataset.class_names, predicted, probabilities).assign(
         warning=warnings
@@ -216,8 +218,8 @@ def _training_rows(card: Scorecard) -> Dataset:
     )
 
 
-def _about_marked_rows(warnings: np.ndarray, is_single: bool) -> list[str]:
-    if not (marked := int(np.count_nonzero(warnings))):
+def _about_marked_rows(warnings: pd.Series, is_single: bool) -> list[str]:
+    if not (marked := int((warnings != "").sum())):
         return []
     if is_single:
         return [f"Treat this answer with care: {warnings[0]}."]
@@ -258,31 +260,6 @@ def _about_overlap(card: Scorecard, overlap: Overlap, has_class: np.ndarray) -> 
     if left_out := int((has_class & ~overlap.is_scored).sum()):
         remark += f" They are classified, but the scores leave out {counted(left_out, 'row')}."
     return remark
-
-
-def _warnings(
-    card: Scorecard, matching: Matching, values: np.ndarray, outside: dict[str, np.ndarray], used: Sequence[str]
-) -> np.ndarray:
-    study, warnings = card.study, np.full(len(values), "", object)
-    known = study.data.train_rows(ALL_ROWS)
-    dataset, values = study.dataset.only(used), values[:, study.dataset.places(used)]
-
-    def mark(rows: np.ndarray, text: str) -> None:
-        warnings[rows] = [f"{before}; {text}" if before else text for before in warnings[rows]]
-
-    for name in used:
-        if name in matching.unseen:
-            mark(matching.unseen[name], f"{name} has an unseen value")
-    for index, feature in enumerate(dataset.features):
-        if feature.levels is None:
-            seen = dataset.values[known, index]
-            low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
-            far = np.abs(values[:, index] - (low + high) / 2) > (0.5 + FAR_OUTSIDE) * (high - low)
-            mark(far, f"{feature.name} is far outside the known range")
-    for rule, rows in outside.items():
-        mark(rows, f"outside the rule {rule}, so not scored")
-    mark(2 * np.isnan(values).sum(1) > values.shape[1], "most values are missing")
-    return warnings
 
 
 def _matched(card: Scorecard, table: Table, matching: Matching, changes: Changes, used: Sequence[str]) -> pd.DataFrame:

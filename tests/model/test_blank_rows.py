@@ -117,3 +117,9 @@ def test_batches_change_no_answer_even_with_new_texts(pool, monkeypatch):
     at_once = classify(card, new, None, pool, Watch()).frame["p_yes"]
     monkeypatch.setattr(batches, "BATCH_ROWS", 7)
     np.testing.assert_allclose(classify(card, new, None, pool, Watch()).frame["p_yes"], at_once)
+
+
+@pytest.mark.parametrize("rows", ["", "t.csv --blank"])
+def test_the_command_needs_either_a_file_or_blank(tenfold, capsys, rows):
+    assert tenfold(f"predict p.tenfold {rows} --out calls.csv") == 2
+    assert "either a file of new rows, or --blank" in capsys.readouterr().err
