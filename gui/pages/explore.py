@@ -13,6 +13,7 @@ from gui.explore import (
     overfitting,
     study_tables,
     subgroups,
+    worth,
 )
 from gui.explore.view import View
 from gui.storage import Storage
@@ -31,6 +32,7 @@ VIEWS: dict[str, type[View]] = {
         curves.CalibrationView,
         accuracy.DecisionCurveView,
         curves.GainView,
+        worth.WorthView,
         subgroups.SubgroupsView,
         boundary.BoundaryView,
         overfitting.GapView,

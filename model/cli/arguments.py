@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from model import VERSION
+from model.cli.stakes import add_stakes
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -50,6 +51,7 @@ def parser() -> argparse.ArgumentParser:
 
     for command in (run, predict):
         _add_conversions(command)
+        add_stakes(command, with_batch=command is run)
     for command in (inspect, run):
         _add_columns(command)
         _add_shaping(command)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from model.cli.stakes import stakes_of
 from model.data.edits import edited_column, parsed_cuts, unedited_column
 from model.data.misfits import EVERY_COLUMN
 from model.data.table import Table
@@ -140,6 +141,7 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
         **given(prevalence=options.prevalence),
     )
     recipe = recipe.but(report=_report_choices(options, base.viewing.report))
+    recipe = recipe.but(stakes=stakes_of(options, recipe.viewing.stakes))
     if recipe.target is None:
         lost = f" The one that {options.like.name} predicts is not in this table." if options.like else ""
         raise InputError(f"Name the column to predict with --target.{lost}")

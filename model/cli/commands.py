@@ -34,7 +34,7 @@ from model.export.answers import answers_writer
 from model.export.documents import FORMATS
 from model.export.extras import Extras, extra_files
 from model.export.files import check_destinations, write_files
-from model.export.folder import STANDARD_FILES, clear_earlier_reports, csv_files, report_files
+from model.export.folder import STANDARD_FILES, WORTH_FILES, clear_earlier_reports, csv_files, report_files
 from model.export.project import Project, open_project, project_writer
 from model.export.tables import check_table_name
 from model.learn.catalogue import title
@@ -99,6 +99,8 @@ def run(options: Namespace, pool: Pool) -> int:
         names.append("chosen_columns.csv")
     if shown_subgroups(study):
         names.append("subgroups.csv")
+    if study.recipe.viewing.stakes.is_given:
+        names += WORTH_FILES
     check_destinations([*(folder / name for name in names), *filter(None, [options.save])], session.origins)
     session.compare()
     card = _settled(session, pool, watch).card

@@ -9,6 +9,7 @@ import numpy as np
 from model.evaluate import bootstrap, comparisons, intervals
 from model.evaluate.comparisons import Comparison
 from model.evaluate.predictions import Predictions
+from model.evaluate.worth import Worth
 from model.experiment.result import Result
 from model.learn.catalogue import CATALOGUE, entry_of
 from model.recipe import BASELINE, ModelName
@@ -29,6 +30,7 @@ class Scorecard:
 
         self.predictions = {name: scored[name] for name in sorted(scored, key=standing)}
         self.names = [*self.predictions, *(name for name in result.outcomes if name not in scored)]
+        self._worths: dict[str, Worth] = {}
 
     def precomputed(self, watch: Watch) -> "Scorecard":
         """With all that a window reads at once already computed, so that it can be done in the background."""
@@ -37,7 +39,14 @@ class Scorecard:
                 watch.step(position / len(self.predictions), "Working out the scores")
             _ = predictions.sweep(self.study.of_interest).shown, predictions.threshold, predictions.plain_accuracy
         _ = self.intervals, self.against_guessing, self.between, self.corrected_score, self.recommended
+        if self.is_final and self.chosen and self.study.recipe.viewing.stakes.is_given:
+            _ = self.worth(self.chosen).plan
         return self
+
+    def worth(self, name: str) -> Worth:
+        if name not in self._worths:
+            self._worths[name] = Worth(self.predictions[name], self.study.recipe.viewing.stakes)
+        return self._worths[name]
 
     @property
     def rivals(self) -> list[Predictions]:

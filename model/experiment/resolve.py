@@ -64,6 +64,7 @@ def viewed_under(study: Study, recipe: Recipe) -> Study:
     if dropped or recipe.target != study.recipe.target:
         before = study.recipe.viewing
         viewing = viewing.but(positive=before.positive, threshold=before.threshold, prevalence=before.prevalence)
+        viewing = viewing.but(stakes=before.stakes)
     return study.with_recipe(study.recipe.but(viewing=viewing))
 
 

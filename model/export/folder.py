@@ -20,7 +20,8 @@ from model.text.methods import methods
 from model.text.verdict import verdict
 
 STANDARD_FILES = (*(f"{name}.csv" for name in STANDARD_REPORTS), "verdict.txt", "methods.txt")
-_OPTIONAL_FILES = ("tuning.csv", "chosen_columns.csv", "subgroups.csv", *EXTRA_FILES)
+WORTH_FILES = ("worth.csv", "worth_curve.csv")
+_OPTIONAL_FILES = ("tuning.csv", "chosen_columns.csv", "subgroups.csv", *WORTH_FILES, *EXTRA_FILES)
 # Only what this lists, unchanged, is ever removed: a file of the same name may be the user's own.
 _INVENTORY = ".tenfold-reports.json"
 

@@ -196,6 +196,8 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
             values |= {f"{name}.threshold": own.threshold for name, own in card.predictions.items()}
         if recipe.viewing.prevalence is not None:
             values["prevalence"] = recipe.viewing.prevalence
+        if (stakes := recipe.viewing.stakes).is_given:
+            values |= {f"stakes.{key}": own for key, own in msgspec.structs.asdict(stakes).items() if own is not None}
         values["classifier_for_new_rows"] = card.chosen or ""
         for name, spec in study.specs.items():
             own = CATALOGUE[spec.key].complete(spec.settings)
@@ -251,6 +253,8 @@ def standard_reports(card: Scorecard) -> dict[str, Frames]:
         reports["chosen_columns"] = pd.concat(choice.frame() for choice in chosen.values())
     if card.predictions and (subgroups := shown_subgroups(card.study)):
         reports["subgroups"] = for_each_classifier(lambda own: subgroup_table(own, subgroups))(card)
+    if card.chosen and card.study.recipe.viewing.stakes.is_given:
+        reports |= {"worth": card.worth(card.chosen).summary(), "worth_curve": card.worth(card.chosen).curve()}
     return reports
 
 

@@ -19,12 +19,12 @@ from model.recipe.fitting import (
 from model.recipe.frozen import Frozen
 from model.recipe.reading import Reading
 from model.recipe.shaping import ColumnEdit, Fill, Formula, Kind, LeftOut, Role, Shaping, Stance
-from model.recipe.viewing import Audience, ColumnSet, ReportChoices, Subgrouping, Threshold, Viewing
+from model.recipe.viewing import Audience, ColumnSet, ReportChoices, Stakes, Subgrouping, Threshold, Viewing
 
 __all__ = ["BASELINE", "STANDARD", "ColumnEdit", "Fill", "Fitting", "Frozen", "Kind", "ModelName", "ModelSpec"]
 __all__ += ["Reading", "Recipe", "Role", "Settings", "Shaping", "Stance", "Threshold", "Validation", "Value", "Viewing"]
 __all__ += ["ENSEMBLE", "Audience", "ColumnSet", "Conversion", "Formula", "LeftOut", "Mixture", "ReportChoices"]
-__all__ += ["Subgrouping"]
+__all__ += ["Stakes", "Subgrouping"]
 
 _UNEDITED = ColumnEdit()
 
@@ -74,7 +74,7 @@ class Recipe(Frozen, frozen=True):
     def with_target(self, name: str) -> Self:
         if name == self.target:
             return self
-        return self.but(target=name, positive=None, threshold=None, prevalence=None, left_out_classes=())
+        return self.but(target=name, positive=None, threshold=None, prevalence=None, stakes=Stakes(), left_out_classes=())
 
     def with_formula(self, formula: Formula) -> Self:
         """Replaces the one of the same name, or else adds it."""

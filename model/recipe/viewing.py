@@ -4,6 +4,8 @@ from typing import Literal
 
 from model.recipe.frozen import Frozen
 
+MOST_AT_STAKE = 1_000_000_000
+
 
 class Threshold(Frozen, frozen=True):
     """A fixed probability, or a goal to find one for. For `cost`, the value is a miss's cost in false alarms."""
@@ -39,6 +41,19 @@ class Subgrouping(Frozen, frozen=True):
     cuts: tuple[float, ...] = ()
 
 
+class Stakes(Frozen, frozen=True):
+    """What acting on rows brings and costs, and on how many it can be done."""
+
+    value: float | None = None  # Of acting on a row of the class looked for.
+    cost: float = 0.0  # Of acting on any row. It counts only beside a value.
+    capacity: int | None = None
+    batch: int | None = None  # The rows to choose from. `None` for the blank rows, or as many as were tested.
+
+    @property
+    def is_given(self) -> bool:
+        return self.value is not None or self.capacity is not None
+
+
 class Viewing(Frozen, frozen=True):
     """`None` leaves a choice to Tenfold."""
 
@@ -52,3 +67,4 @@ class Viewing(Frozen, frozen=True):
     subgroups: tuple[Subgrouping, ...] = ()
     subgroup_metric: str | None = None
     matches: dict[str, str] = {}  # noqa: RUF012 - for later files: the table's column, by a heading's `name_key`
+    stakes: Stakes = Stakes()

@@ -18,6 +18,7 @@ from model.report.sections import (
     record,
     sample_size,
     subgroups,
+    worth,
 )
 from model.report.subject import Subject
 from model.words import listed
@@ -52,6 +53,7 @@ SECTIONS = {
     "diagnostic_accuracy": Section("Diagnostic accuracy", _PAPER, diagnostic_accuracy.diagnostic_accuracy),
     "calibration": Section("Calibration", _PAPER, calibration.calibration),
     "decision_curve": Section("Decision curve", _PAPER, decision_curve.decision_curve),
+    "worth": Section("What it is worth", _RECORD, worth.worth_section),
     "subgroups": Section("Subgroups", _PAPER, subgroups.subgroups),
     "odds_ratios": Section("Odds ratios", _PAPER, odds_ratios.odds_ratios_section),
     "classes": Section("Each class", _RECORD, comparison.classes),

@@ -4,7 +4,7 @@ import numpy as np
 
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import in_sentence
-from model.text import chosen_columns, doubts, verdict_check, verdict_guessing, verdict_mistakes, verdict_winner
+from model.text import chosen_columns, doubts, verdict_check, verdict_guessing, verdict_mistakes, verdict_winner, worth
 from model.words import capitalised, counted, percent, quoted, sentence
 
 STOPPED = (
@@ -24,6 +24,8 @@ CHOSEN_WITHOUT_TEST_FILE = (
     "New rows go to {classifier} by default: it did best within the table itself, and the test file has no say."
 )
 CHOSEN_FOR_PROBABILITIES = "New rows go to {classifier}, which is as good and gives the best probabilities."
+RANKS_WELL = "{classifier} ranks the rows better than guessing."
+MAY_NOT_RANK = "{classifier} could not be shown to rank the rows better than guessing, though another classifier does."
 ENSEMBLE_RUNNING = "The ensemble is still being fitted, and may do better."
 ENSEMBLE_STOPPED = "The ensemble was stopped. Compare again to finish it."
 
@@ -45,7 +47,9 @@ def _on_the_scores(card: Scorecard) -> str:
         return _awaited(card) or ALL_FAILED
     if len(np.unique(card.predictions[best].actual)) == 1:
         return _one_class_tested(card, best)
-    if card.beats_guessing:
+    if card.study.recipe.viewing.stakes.is_given:
+        sentences = _on_what_it_is_worth(card, card.chosen or best)
+    elif card.beats_guessing:
         sentences = [
             verdict_guessing.who_beats_it(card),
             verdict_winner.expectation(card, best),
@@ -68,6 +72,17 @@ def _on_the_scores(card: Scorecard) -> str:
     return " ".join(
         filter(None, [*sentences, _for_new_rows(card), verdict_check.changes_and_cautions(card.study), _awaited(card)])
     )
+
+
+def _on_what_it_is_worth(card: Scorecard, name: str) -> list[str]:
+    """Whoever works down a list needs its order to be right, and has no use for an accuracy."""
+    ranking = sentence(RANKS_WELL if name in card.beats_guessing else MAY_NOT_RANK, classifier=in_sentence(name))
+    return [
+        ranking if card.beats_guessing else verdict_guessing.NOBODY_BEATS_IT,
+        *worth.advice(card.worth(name)),
+        _few_test_rows(card),
+        chosen_columns.in_verdict(card),
+    ]
 
 
 def _one_class_tested(card: Scorecard, best: str) -> str:
@@ -94,7 +109,7 @@ def _rare_factor(card: Scorecard) -> str:
 
 
 def _for_new_rows(card: Scorecard) -> str:
-    if card.recommended is None or card.recommended == card.best:
+    if card.recommended is None or card.recommended == card.best or card.study.recipe.viewing.stakes.is_given:
         return ""
     template = CHOSEN_WITHOUT_TEST_FILE if card.result.selection else CHOSEN_FOR_PROBABILITIES
     return sentence(template, classifier=in_sentence(card.recommended))

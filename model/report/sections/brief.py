@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from model.charts import curves, insight
+from model.charts.worth import worth_curve
 from model.evaluate import explain
 from model.learn.catalogue import in_sentence
 from model.report.blocks import Block, Bullets, Content, Figure, Paragraph, Table
 from model.report.subject import Subject
-from model.text import doubts
+from model.text import doubts, worth
 from model.text.verdict_guessing import majority
 from model.words import capitalised, counted, percent, quoted, sentence
 
@@ -72,7 +73,9 @@ def how_well(subject: Subject) -> Content:
             line(f"Answers of {name} that are right", "precision", share),
         ]
     blocks: list[Block] = [Table("What to expect on new rows", ["", "Expect", "Likely range", "Guessing"], rows)]
-    if _works(subject):
+    if _works(subject) and card.study.recipe.viewing.stakes.is_given:
+        blocks.append(Figure(worth_curve(card.worth(subject.name)), FIGURE_MM))
+    elif _works(subject):
         gain = curves.gain(card, subject.name)
         lines = [line for line in gain.lines if line.tint in (subject.name, "faint")]
         blocks.append(Figure(replace(gain, lines=lines), FIGURE_MM))
@@ -116,6 +119,8 @@ def what_to_do(subject: Subject) -> Content:
     sweep = subject.predictions.sweep(study.of_interest)
     if not _works(subject) or not sweep.is_defined:
         return Content([Bullets([DO_NOT_USE, GET_MORE])])
+    if study.recipe.viewing.stakes.is_given:
+        return Content([Bullets([*questions, *worth.advice(subject.card.worth(subject.name)), TRY_FIRST])])
     start = START_AT_THE_TOP.format(
         name=quoted(study.dataset.class_names[study.of_interest]),
         share=percent(SHARE_LOOKED_AT),
