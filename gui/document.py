@@ -47,6 +47,7 @@ class Document(QObject):
     changed = Signal(object)
     failed = Signal(object)
     blank_rows_wanted = Signal()
+    view_wanted = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -76,6 +76,7 @@ class Window(QMainWindow):
         self.document.changed.connect(self._on_change)
         self.document.failed.connect(self._report)
         self.document.blank_rows_wanted.connect(self._predict_blank_rows)
+        self.document.view_wanted.connect(self.go_to)
         self.renewal.file_changed.connect(self._offer_reload)
         self.renewal.renewed.connect(self._show_renewed)
         self.storage.sample_opened.connect(self.guide.offer)

@@ -20,6 +20,7 @@ from gui.widgets.misfits import misfit_actions
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
 from gui.widgets.remarks import Remarks
+from gui.widgets.stop_line import StopLine
 from gui.widgets.tables import FrameView
 from model.data.headings import remembering
 from model.data.misfits import MisfitError
@@ -33,6 +34,7 @@ from model.export.answers import answers_writer
 from model.learn.catalogue import title
 from model.recipe import Conversion, Reading
 from model.text import thresholds
+from model.text.stopped_list import with_stop
 from model.watch import Watch
 from model.words import counted, percent, quoted
 
@@ -61,6 +63,7 @@ class Page(ComputedPanel):
         self.heading, self.remarks = label(style="heading", wrap=True), Remarks()
         self.change_matches = link("Match columns…", self._change_matches, "Say which heading stands for a column")
         self.texts = MarkedTexts()
+        self.stop_line = StopLine(document)
         self.save, self.options = (
             button("Save as a workbook…", partial(self._save, ".xlsx", ".csv"), "primary"),
             link("Reading options…", self._change_reading),
@@ -87,6 +90,7 @@ class Page(ComputedPanel):
                     self.save,
                     grow=self.heading,
                 ),
+                self.stop_line,
                 self.remarks,
                 self.texts,
                 tabs,
@@ -140,7 +144,8 @@ class Page(ComputedPanel):
 
             def work(watch: Watch) -> Classified:
                 rows = blank_table(card.study) if table is None else table
-                return classify(card, rows, None, pool, watch, conversions)
+                classified = classify(card, rows, None, pool, watch, conversions)
+                return with_stop(classified, card.worth(classified.classifier))
 
             self.compute(work, self._display)
 
@@ -189,6 +194,8 @@ class Page(ComputedPanel):
         threshold = thresholds.described(card.predictions[classified.classifier])
         self.remarks.present(classified.cautions, list(filter(None, [threshold, *classified.remarks])))
         self.change_matches.setVisible(classified.open_matches is not None)
+        self.stop_line.advice.setText(classified.advice)
+        self.stop_line.setVisible(len(frame) > 1 or bool(classified.advice))
         self.texts.present(classified.marked)
         self.matching.present(classified.matching)
         self._sort()

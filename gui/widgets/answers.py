@@ -9,7 +9,7 @@ from model.evaluate.new_rows import Classified
 from model.export.answers import as_call_list
 from model.words import percent
 
-HEADINGS = {"rank": "Rank", "predicted": "Answer", "warning": "Warning"}
+HEADINGS = {"rank": "Rank", "act": "Act", "predicted": "Answer", "warning": "Warning"}
 HEADINGS |= {f"reason_{place}": f"Reason {place}" for place in (1, 2, 3)}
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from model.cli.choices import conversions_of, matches_of, reading_of, run_recipe, table_recipe
 from model.cli.column_sets import with_given_sets
 from model.cli.opening import opened, setup_origins
+from model.cli.stakes import stakes_of
 from model.data.cells import Origin
 from model.data.check.finding import Finding
 from model.data.edits import edited_table
@@ -25,6 +26,7 @@ from model.evaluate.chosen_columns import chooses_columns
 from model.evaluate.explained_list import with_reasons
 from model.evaluate.new_rows import classify
 from model.evaluate.scorecard import Scorecard
+from model.evaluate.worth import Worth
 from model.experiment.column_sets import check_sets
 from model.experiment.pool import Pool
 from model.experiment.study import Source, Study
@@ -41,6 +43,7 @@ from model.learn.catalogue import title
 from model.recipe import Conversion
 from model.report.sections.added_value import sets_result
 from model.session import Session
+from model.text.stopped_list import with_stop
 from model.text.verdict import verdict
 from model.watch import Watch
 from model.words import counted, listed, quoted
@@ -137,6 +140,7 @@ def predict(options: Namespace, pool: Pool) -> int:
         raise InputError(f"{project.damage or f'{options.project.name} holds no results.'} {advice}")
     session = Session(project)
     card = session.stored_card()
+    stakes = stakes_of(options, card.study.recipe.viewing.stakes)
     if options.blank:
         table = blank_table(card.study)
     else:
@@ -150,6 +154,7 @@ def predict(options: Namespace, pool: Pool) -> int:
             classified = classify(card, table, options.classifier, pool, watch, conversions, matches)
         except MisfitError as error:
             conversions |= _overridden(error, options)
+    classified = with_stop(classified, Worth(card.predictions[classified.classifier], stakes))
     if options.reasons:
         classified = with_reasons(classified, options.ranked, pool, watch)
     write_files(
@@ -158,6 +163,8 @@ def predict(options: Namespace, pool: Pool) -> int:
     _say(f"{title(classified.classifier)} classified {counted(len(table), 'row')}; the answers are in {options.out}")
     for caution in classified.cautions:
         _say(f"Warning: {caution}")
+    if classified.advice:
+        _say(classified.advice)
     for remark in classified.remarks:
         _say(f"- {remark}")
     if project.damage:

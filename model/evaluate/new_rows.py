@@ -54,6 +54,7 @@ class Classified:
     remarks: list[str]
     rows: np.ndarray  # Of the table.
     marked: Sequence[MarkedText] = ()  # The texts of a single row.
+    advice: str = ""  # Where to stop, and what to expect.
     ranking: Ranking = field(kw_only=True)
     cautions: Sequence[str] = ()  # Reasons to doubt the answers, which stand apart from the remarks.
     open_matches: OpenMatches | None = None

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from model.evaluate.blank_rows import find_blank_rows
 from model.evaluate.estimates import Estimate, margin
 from model.evaluate.intervals import Z, design_effect
 from model.evaluate.predictions import Predictions
@@ -66,7 +67,7 @@ class Worth:
         self.chances = predictions.probabilities[:, study.of_interest]
         self._order = np.argsort(-self.chances, kind="stable")
         self._in_first_repeat = predictions.repeat_of_fold[predictions.fold_of_row] == predictions.repeat_of_fold[0]
-        self.blank_rows = int(study.draft.table[study.target.name].is_missing.sum())
+        self.blank_rows = len(find_blank_rows(study).rows)
         self.batch = stakes.batch or self.blank_rows or int(self._in_first_repeat.sum())
 
     @cached_property

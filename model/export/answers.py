@@ -35,7 +35,7 @@ def as_call_list(classified: Classified, given: pd.DataFrame, leading: dict[str,
     """Rank, identifier, the leading columns, the other answers, then the file's columns. The rows stay in place."""
     answers, identifier = classified.answers, classified.ranking.identifier
     others = [name for name in answers if name not in leading]
-    others.sort(key=lambda name: not name.startswith("reason_"))
+    others.sort(key=lambda name: (name != "act", not name.startswith("reason_")))
     added = pd.concat([pd.DataFrame({"rank": classified.ranking.ranks} | leading), answers[others]], axis=1)
     width = added.shape[1]
     frame = pd.concat([added, given.set_axis(unique_names([*added, *given])[width:], axis=1)], axis=1)

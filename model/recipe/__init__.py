@@ -74,7 +74,9 @@ class Recipe(Frozen, frozen=True):
     def with_target(self, name: str) -> Self:
         if name == self.target:
             return self
-        return self.but(target=name, positive=None, threshold=None, prevalence=None, stakes=Stakes(), left_out_classes=())
+        return self.but(
+            target=name, positive=None, threshold=None, prevalence=None, stakes=Stakes(), left_out_classes=()
+        )
 
     def with_formula(self, formula: Formula) -> Self:
         """Replaces the one of the same name, or else adds it."""

@@ -60,7 +60,7 @@ def advice(worth: Worth) -> list[str]:
 def where_to_stop(worth: Worth, stop: Stop) -> str:
     name, rows = _looked_for(worth), len(stop.is_acted_on)
     if rows == 1:
-        return "" if worth.stakes.value is None else ONE_ROW[bool(stop.is_acted_on[0])].format(name=name)
+        return ONE_ROW[bool(stop.is_acted_on[0])].format(name=name)
     if not stop.is_acted_on.any():
         return STOP_AT_ONCE.format(name=name)
     action = STOP_AFTER.format(acted=counted(int(stop.is_acted_on.sum()), "row"), name=name, rows=whole(rows))

@@ -109,7 +109,7 @@ def test_the_command_line_plans_for_the_blank_rows_and_marks_a_list(tenfold, cap
     frame.loc[150:, "outcome"] = None
     frame.replace("kind 2", "top").to_csv("t.csv", index=False)
     run = "run t.csv --target outcome --positive top --classifiers logistic --out o"
-    assert tenfold(f"{run} --find-value 50 --action-cost 5 --capacity 6 --save p.tenfold --html") == 0
+    assert tenfold(f"{run} --find-value 50 --action-cost 5 --capacity 6 --save p.tenfold") == 0
     plan = pd.read_csv("o/worth.csv").iloc[0]
     assert plan[["class", "batch", "acted_on"]].tolist() == ["top", 30, 6]
     assert plan["total"] == pytest.approx(50 * plan["finds"] - 30)
