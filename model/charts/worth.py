@@ -9,8 +9,8 @@ from model.text.worth import batch_name
 from model.words import quoted
 
 CAPTION = (
-    "Rows are acted on from the likeliest down, so the right end is acting on everyone. The band is where 95% of new "
-    "batches should land, if they are like the tested rows."
+    "Rows are acted on from the likeliest down, so the right end is acting on everyone. The band is the 95% interval "
+    "for one new batch that is like the tested rows."
 )
 OFF_THE_PEAK = "The plan may lie below the peak, since its cut is scored on rows that did not choose it."
 
