@@ -12,11 +12,15 @@ from model.words import counted, percent, quoted, sentence
 STAKES = "A find is worth {value}, and acting on a row costs {cost}."
 ACT_ON_ALL = "Act on all of {batch}."
 ACT_ON_TOP = "Of {batch}, act on the {acted} that {classifier} ranks highest for {name}."
-ACT_FROM_CUT = "Of {batch}, act on those that {classifier} gives a chance of {name} from {cut} up: about {acted}."
+ACT_FROM_CUT = (
+    "Of {batch}, act on those that {classifier} gives a chance of {name} from {cut} up: about {acted}, if they are "
+    "like the tested rows."
+)
 ACT_ON_NONE = "In the test, no cut of the list by {classifier} could be shown to pay, so act on none of {batch}."
 EXPECT_FINDS = "Expect to find {finds}."
 EXPECT_TOTAL = "Expect to find {finds}, for a total of {total}."
 MAY_LOSE = "It may well make a loss."
+LOSES = "That is a loss, so acting on none is the safer choice."
 RANDOM_FINDS = "As many picked at random would find {finds}, and acting on everyone {all_finds}."
 RANDOM_TOTAL = "As many picked at random would find {finds} and total {total}."
 EVERYONE_TOTAL = "Acting on everyone would total {total}."
@@ -101,6 +105,8 @@ def _expectation(outlook: Outlook) -> str:
     if np.isnan(outlook.total.value):
         return EXPECT_FINDS.format(finds=likely(outlook.finds, whole))
     text = EXPECT_TOTAL.format(finds=likely(outlook.finds, whole), total=likely(outlook.total, amount))
+    if outlook.total.value < 0:
+        return f"{text} {LOSES}"
     return f"{text} {MAY_LOSE}" if outlook.total.low < 0 else text
 
 
