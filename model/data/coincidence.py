@@ -20,6 +20,8 @@ def copied_rows(known: np.ndarray, new: np.ndarray, namesakes: Iterable[np.ndarr
 
     For each column of identifiers, `namesakes` holds the known row that has each new row's identifier, or -1.
     """
+    if not known.shape[1]:
+        return np.zeros(len(new), bool)
     values = np.concatenate([known, new])
     patterns = row_patterns(list(values.T))
     known_patterns, new_patterns = patterns[: len(known)], patterns[len(known) :]

@@ -13,6 +13,7 @@ from model.evaluate.reliance import Trial
 from model.words import counted, listed, quoted
 
 MOST_TRIED = 20
+MOST_TRIED_FEATURES = 20_000  # Each column that is tried takes a copy of some rows, with all their features.
 MOST_DESCRIBED = 3
 
 
@@ -42,15 +43,16 @@ class Changes:
         self.compared = self._names if min(len(rows), len(new_rows)) >= FEWEST_ROWS else []
         self.moves = find_moves(first, rows, {name: matching.columns[name] for name in self.compared}, new_rows)
         self._known, self._used, self._has_misfits = known, set(used), bool(misfits)
-        self._suspects = [move.column for move in self.moves if move.column in self._used]
-        tried = self._suspects[:MOST_TRIED]
+        suspects = [move.column for move in self.moves if move.column in self._used]
+        count = min(MOST_TRIED, max(1, MOST_TRIED_FEATURES // len(known.features)))
+        tried, self._untried = suspects[:count], suspects[count:]
         self._trial = Trial(known, values[new_rows], tried, MOST_TRIED) if tried else None
         self.trial_values = self._trial.values if self._trial else values[:0]
         self.relied_on: set[str] = set()
 
     def judge(self, probabilities: np.ndarray) -> None:
         if self._trial:
-            untried = (name for name in self._suspects[MOST_TRIED:] if tells_classes_apart(self._known, name))
+            untried = (name for name in self._untried if tells_classes_apart(self._known, name))
             self.relied_on = {*self._trial.relied_on(probabilities), *untried}
 
     @property

@@ -38,3 +38,12 @@ def test_unused_columns_change_no_probability_and_raise_no_warning(key, best, po
         assert not other.cautions
     with pytest.raises(InputError, match='lacks the column "m3"'):
         classify(card, table_of(new.drop(columns="m3")), key, pool, Watch())
+
+
+def test_a_model_that_reads_no_column_needs_none(pool):
+    stump = ModelSpec("tree", {"leaf": 100})
+    card = Scorecard(fitted_here(study_of(markers(60, 0), [stump])))
+    assert used_columns(card.result, "tree", pool, Watch()) == []
+    classified = classify(card, table_of(pd.DataFrame({"other": range(20), "name": "x"})), "tree", pool, Watch())
+    assert classified.frame["p_sick"].nunique() == 1
+    assert not classified.cautions
