@@ -11,7 +11,9 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon"
 
 def wants_command_line(argv: list[str]) -> bool:
     """The window takes one file at most."""
-    return len(argv) > 1 or any(word in ("inspect", "run", "predict") or word.startswith("-") for word in argv)
+    return len(argv) > 1 or any(
+        word in ("inspect", "run", "predict", "calculator") or word.startswith("-") for word in argv
+    )
 
 
 def parser() -> argparse.ArgumentParser:
@@ -48,6 +50,14 @@ def parser() -> argparse.ArgumentParser:
     )
     predict.set_defaults(jobs=1)
     inspect.set_defaults(jobs=1)
+
+    calculator = commands.add_parser("calculator", help="write an offline page that classifies one typed case")
+    calculator.add_argument("project", type=Path, metavar="PROJECT")
+    calculator.add_argument("--out", type=Path, metavar="FILE", required=True, help="the page to write: .html")
+    calculator.add_argument(
+        "--classifier", metavar="KEY", help="default: as for predict, or else the best one that can be handed on"
+    )
+    calculator.set_defaults(jobs=1)
 
     for command in (run, predict):
         _add_conversions(command)
@@ -122,7 +132,7 @@ def _add_reports(command: argparse.ArgumentParser) -> None:
     add(
         "--prevalence", type=float, metavar="SHARE", help="with --paper, also give predictive values at this prevalence"
     )
-    add("--save", type=Path, metavar="PROJECT", help="also write the project file")
+    add("--save", type=Path, metavar="PROJECT", help="also write the project file, which holds the whole table")
 
 
 def _add_columns(command: argparse.ArgumentParser) -> None:

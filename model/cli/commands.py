@@ -1,10 +1,11 @@
-"""`inspect`, `run` and `predict`."""
+"""`inspect`, `run`, `predict` and `calculator`."""
 
 import sys
 import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
@@ -33,11 +34,12 @@ from model.experiment.study import Source, Study
 from model.experiment.subgroups import shown_subgroups
 from model.export import reports
 from model.export.answers import answers_writer
+from model.export.calculator import calculator as make_calculator
 from model.export.documents import FORMATS
 from model.export.extras import Extras, extra_files
-from model.export.files import check_destinations, write_files
+from model.export.files import check_destinations, text_writer, write_files
 from model.export.folder import STANDARD_FILES, WORTH_FILES, clear_earlier_reports, csv_files, report_files
-from model.export.project import Project, open_project, project_writer
+from model.export.project import HOLDS_THE_TABLE, Project, open_project, project_writer
 from model.export.tables import check_table_name
 from model.learn.catalogue import title
 from model.recipe import Conversion
@@ -124,6 +126,8 @@ def run(options: Namespace, pool: Pool) -> int:
         with suppress(InputError):
             _say(f"\n{sets_result(of_sets(card.result, card.chosen, pool, watch))}")
     _say(f"\nThe reports are in {folder}")
+    if options.save:
+        _say(f"The project is in {options.save}. {HOLDS_THE_TABLE}")
     for failure in failures:
         _warn(failure)
     return 0 if card.best else 1
@@ -134,10 +138,7 @@ def predict(options: Namespace, pool: Pool) -> int:
     check_table_name(options.out)
     if options.blank == (options.data is not None):
         raise InputError("Give either a file of new rows, or --blank for the project's own rows without a class.")
-    project = open_project(options.project, watch)
-    if not project.results:
-        advice = "Open it, press Compare, and save it again."
-        raise InputError(f"{project.damage or f'{options.project.name} holds no results.'} {advice}")
+    project = _with_results(options.project, watch)
     session = Session(project)
     card = session.stored_card()
     stakes = stakes_of(options, card.study.recipe.viewing.stakes)
@@ -170,6 +171,33 @@ def predict(options: Namespace, pool: Pool) -> int:
     if project.damage:
         _warn(f"{project.damage} The latest run that could be read was used.")
     return 0
+
+
+def calculator(options: Namespace, pool: Pool) -> int:
+    watch = _terminal_watch()
+    if options.out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The calculator is a web page, so its name must end in .html, unlike {options.out.name}.")
+    session = Session(project := _with_results(options.project, watch))
+    protected = [*session.origins, Origin(options.project.name, "project", str(options.project))]
+    check_destinations([options.out], protected)
+    made = make_calculator(session.stored_card(), options.classifier, pool, watch)
+    if options.classifier not in (None, made.classifier):
+        raise InputError(made.remarks[0], f"--classifier {made.classifier}")
+    write_files({options.out: text_writer(made.page)}, protected)
+    _say(f"The calculator is in {options.out}")
+    for remark in made.remarks:
+        _say(f"- {remark}")
+    if project.damage:
+        _warn(f"{project.damage} The latest run that could be read was used.")
+    return 0
+
+
+def _with_results(path: Path, watch: Watch) -> Project:
+    project = open_project(path, watch)
+    if not project.results:
+        advice = "Open it, press Compare, and save it again."
+        raise InputError(f"{project.damage or f'{path.name} holds no results.'} {advice}")
+    return project
 
 
 def _overridden(error: MisfitError, options: Namespace) -> dict[str, Conversion]:

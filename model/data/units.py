@@ -53,6 +53,14 @@ _KNOWN = (*_ONE_WAY, *(units.reversed() for units in _ONE_WAY))
 _POWERS_OF_TEN = tuple(Units("", "", Conversion(float(f"1e{power}"))) for power in range(-9, 10) if power)
 
 
+def name_and_unit(heading: str) -> tuple[str, str]:
+    """`Age (y)` gives `Age` and `y`. A heading without a unit stays whole."""
+    found = re.fullmatch(r"(.*\S)\s*(?:\(([^()=]{1,16})\)|\[([^\[\]=]{1,16})\])", heading.strip())
+    unit = (found[2] or found[3]).strip() if found else ""
+    # A bare number tells columns apart, as in `dose (2)`.
+    return (found[1], unit) if found and unit and not unit.isdecimal() else (heading, "")
+
+
 def fitting_units(name: str, known: np.ndarray, new: np.ndarray) -> Units | None:
     """The conversion that best gives the new values the middle and the spread of the known ones."""
     words = name.casefold().replace("_", " ")

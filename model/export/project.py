@@ -27,6 +27,7 @@ from model.watch import StoppedError, Watch
 from model.words import counted
 
 SUFFIX = ".tenfold"
+HOLDS_THE_TABLE = "It contains your whole table, ignored columns too: share it only with those who may see the data."
 
 
 @dataclass(frozen=True)

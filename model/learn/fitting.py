@@ -65,6 +65,12 @@ class TrainingSet:
         made = Training(matrix, self.classes, weights, groups, level_counts, seed, is_trial, times, self.groups_apart)
         return replace(made, has_words=form == "sparse" and self.preparation.has_words)
 
+    @property
+    def floor(self) -> float:
+        """The probability of a class that this part lacks, which is unlikely but not impossible."""
+        class_count = self.dataset.class_count
+        return 0.0 if len(self.present) == class_count else 1 / (class_count * len(self.rows))
+
     @cached_property
     def inner_splits(self) -> list[tuple["TrainingSet", np.ndarray]]:
         """Smaller training sets with every class, each with the places among `rows` that it holds out."""
@@ -107,8 +113,7 @@ def _fit(training_set: TrainingSet, key: str, settings: Settings, is_trial: bool
     estimator = classifier.fit(training_set.training(classifier.form, is_trial), settings)
     preparation, present = training_set.preparation, training_set.present
     factors = _correction(training_set, key, settings) if corrects else None
-    # A class that this part lacks is unlikely, but not impossible.
-    floor = 0.0 if len(present) == class_count else 1 / (class_count * len(training_set.rows))
+    floor = training_set.floor
 
     def predict(values: np.ndarray) -> np.ndarray:
         probabilities = np.full((*classifier.readings, len(values), class_count), floor)
