@@ -64,6 +64,7 @@ class _Save:
 
 class Storage(QObject):
     sample_opened = Signal(str)
+    saved_as = Signal(object)  # The path, where the user has just chosen it.
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
@@ -189,7 +190,9 @@ class Storage(QObject):
         paths = [self.file.path if self.file else None, *(save.path for save in self._saves if save.session is session)]
         path, is_asked = paths[-1], ask or paths[-1] is None
         if is_asked:
-            path = dialogs.file_to_save(self.window, "Save the project", Path(self.name).stem + SUFFIX)
+            path = dialogs.file_to_save(
+                self.window, "Save the project, with the whole table", Path(self.name).stem + SUFFIX
+            )
         if path:
             self._saves.append(
                 _Save(session, session.as_project(), session.revision, path, is_asked or overwrite, then)
@@ -213,6 +216,8 @@ class Storage(QObject):
             if written and is_open:
                 self.file, self.saved_revision = written[0], save.revision
                 document.changed.emit(Topic.SAVED)
+                if not is_known:
+                    self.saved_as.emit(save.path)
             if self._saves:
                 self._start_save()
             if written and is_open and save.then:

@@ -81,6 +81,7 @@ class Window(QMainWindow):
         self.renewal.renewed.connect(self._show_renewed)
         self.storage.sample_opened.connect(self.guide.offer)
         self.document.jobs.changed.connect(self._close_if_written)
+        self.storage.saved_as.connect(lambda path: self._tell(f"Saved {path.name}. {HOLDS_THE_TABLE}", {}))
         self.saver.written.connect(self._announce)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._on_change(Topic.TABLE)

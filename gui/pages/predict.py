@@ -14,6 +14,7 @@ from gui.widgets.answers import AnswersView
 from gui.widgets.blank_rows import BlankRowsButton
 from gui.widgets.case_form import ask_case
 from gui.widgets.controls import STRETCH, Picker, button, column, label, link, named, row
+from gui.widgets.hand_on import offer_calculator
 from gui.widgets.marked_text import MarkedTexts
 from gui.widgets.matches import ask_matches, match_actions
 from gui.widgets.misfits import misfit_actions
@@ -34,6 +35,7 @@ from model.export.answers import answers_writer
 from model.learn.catalogue import title
 from model.recipe import Conversion, Reading
 from model.text import thresholds
+from model.text.one_case import why_this_answer
 from model.text.stopped_list import with_stop
 from model.watch import Watch
 from model.words import counted, percent, quoted
@@ -60,6 +62,11 @@ class Page(ComputedPanel):
             button("Type one case…", self._ask_case),
             button("Rank this table's rows", self._rank, tip="Each row's answer from the comparison, likeliest first"),
         ]
+        self.hand_on = link(
+            "A calculator to hand on…",
+            partial(offer_calculator, self, document),
+            "Save one offline page that classifies a typed case, without your rows",
+        )
         self.heading, self.remarks = label(style="heading", wrap=True), Remarks()
         self.change_matches = link("Match columns…", self._change_matches, "Say which heading stands for a column")
         self.texts = MarkedTexts()
@@ -101,7 +108,12 @@ class Page(ComputedPanel):
         top = row(*self.inputs, self.options, STRETCH, label("Classifier"), self.classifier)
         self.setLayout(
             column(
-                OutdatedNotice(document), top, row(self.blank_rows, STRETCH), self.stack, spacing=12, grow=self.stack
+                OutdatedNotice(document),
+                top,
+                row(self.blank_rows, STRETCH, self.hand_on),
+                self.stack,
+                spacing=12,
+                grow=self.stack,
             )
         )
         document.changed.connect(self._forget)
@@ -115,7 +127,7 @@ class Page(ComputedPanel):
     def refresh(self) -> None:
         card, table = self.document.card, self.new_rows
         ready = card is not None and card.best is not None and not card.result.is_running
-        for widget in (*self.inputs, self.classifier):
+        for widget in (*self.inputs, self.classifier, self.hand_on):
             widget.setEnabled(ready)
         self.options.setVisible(self._read_by is not None)
         if card is None or not ready:
@@ -151,6 +163,9 @@ class Page(ComputedPanel):
 
     def ways_out_of(self, error: Exception) -> dict[str, Callable[[], object]]:
         if isinstance(error, LackingColumnsError):
+            if self.new_rows is not None and self.new_rows.origin.format == "form":
+                # Another classifier may use columns that the form did not ask for.
+                return {"Complete the case…": self._ask_case}
             return match_actions(self, error.matches, partial(self._match, error.matches))
         if isinstance(error, MisfitError):
             # A wrong match may be the cause.
@@ -189,6 +204,9 @@ class Page(ComputedPanel):
                 f"{title(classified.classifier)} answers {quoted(answer)}, "
                 f"with a probability of {percent(frame[f'p_{answer}'].iloc[0])}."
             )
+            classes, rule = card.study.dataset.class_names, card.predictions[classified.classifier].rule
+            chances = frame[[f"p_{name}" for name in classes]].to_numpy()[0]
+            heading = f"{heading} {why_this_answer(rule, classes, chances)}".strip()
         self.heading.setText(heading)
         self.take_back.setVisible(bool(self._conversions) and not self._wants_own_rows)
         threshold = thresholds.described(card.predictions[classified.classifier])
@@ -246,8 +264,7 @@ class Page(ComputedPanel):
         self.order.setCurrentIndex(1)
 
     def _ask_case(self) -> None:
-        if card := self.document.card:
-            ask_case(self, card.study, self._typed, lambda table: self._take(None, table, Reading()))
+        ask_case(self, self.document, self._typed, lambda table: self._take(None, table, Reading()))
 
     def _save(self, suffix: str, other_suffix: str) -> None:
         if classified := self.classified:

@@ -187,7 +187,7 @@ def test_the_page_asks_for_used_columns_flags_strange_values_and_can_be_cleared(
 
 def test_the_page_holds_no_identifier_rare_level_or_extreme_value(pool):
     frame = clinic()
-    frame.loc[0, [WARD, "weight [kg]"]] = "Duke of Kent", 151.37
+    frame.loc[0, [WARD, "weight [kg]", "Age (y)"]] = "Duke of Kent", 151.37, 50
     rules = (f'patient != "{frame["patient"][1]}"', "[Age (y)] >= 19")
     formulas = (Formula("royal", f'[{WARD}] in ("Duke of Kent", "north")'),)
     made = calculator(card_of(frame, ["logistic"], rules=rules, formulas=formulas), None, pool, Watch())
