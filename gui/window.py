@@ -29,6 +29,7 @@ from gui.widgets.question import QuestionBar
 from gui.widgets.selection import SelectionPanel
 from model import VERSION
 from model.errors import ChangedElsewhereError, InputError
+from model.export.project import HOLDS_THE_TABLE
 
 # Pages are imported once the window shows, since the plotting library is slow to load.
 PAGES: dict[str, str] = {

@@ -39,7 +39,7 @@ EDITS = {
 THREE_FOLDS = Recipe().fitting.validation.but(folds=3)
 
 
-def clinic(rows=400, classes=("no", IMAGE), seed=0):
+def clinic(rows=240, classes=("no", IMAGE), seed=0):
     random = np.random.default_rng(seed)
     frame = pd.DataFrame(
         {
@@ -114,9 +114,8 @@ ENTER = """(values) => {
     const value = new Map(values).get(line.dataset.column);
     for (const control of line.querySelectorAll("input, select")) {
       if (control.type === "checkbox") control.checked = value.split(";").includes(control.parentNode.innerText.trim());
-      else if (control.options) control.selectedIndex = [...control.options].findLastIndex(
-        (option, at, all) => option.text === value || (at === all.length - 1 && !all.some((own) => own.text === value)));
       else control.value = value;
+      if (control.selectedIndex === -1) control.value = "(another value)";
       control.dispatchEvent(new Event("input", { bubbles: true }));
     }
   }

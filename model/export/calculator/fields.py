@@ -42,12 +42,18 @@ class Fields:
         if column.ticks is not None:
             counts = [len(np.unique(self.units[ticks > 0])) for ticks in yes_or_no(column, self.rows)]
             return [option for option, count in enumerate(counts) if count >= FEWEST_NAMED]
-        if not column.has_levels or (column.kind == "text" and column.is_prose):
+        if not column.has_levels:
             return []
         if column.uncut is not None or (column.name in self.formulas and column.levels == ["no", "yes"]):
             return list(range(column.distinct))
         codes = np.unique(np.column_stack([column.values[self.rows], self.units]), axis=0)[:, 0].astype(int)
-        return np.flatnonzero(np.bincount(codes[codes >= 0]) >= FEWEST_NAMED).tolist()
+        common = np.flatnonzero(np.bincount(codes[codes >= 0]) >= FEWEST_NAMED).tolist()
+        if column.kind != "text":
+            return common
+        # Of free text, only what the user wrote into a formula is named.
+        parsed = (parse(formula, self.table.by_name) for formula in self.formulas.values())
+        written = {text.lower() for formula in parsed for text in formula.texts.values()}
+        return [code for code in common if column.levels[code].lower() in written]
 
     def withholds(self, name: str) -> bool:
         column = self.table[name]
