@@ -22,6 +22,7 @@ from tests.tables import fitted_here, patients, study_of
 SCRIPT, IMAGE = "</script><script>alert(1)</script>", "<img src=x onerror=alert(2)>"
 WARDS = ["north", SCRIPT, "__proto__", "a & b"]
 SIGNS = ["cough", "fever", "<b>rash</b>", "pain"]
+WORDS = ["the", "patient", "was", "seen", "today", "and", "said", "that", "it", "is", "at", "home", "with", "her"]
 WARD = "ward <i>"
 FORMULAS = (
     Formula("bmi", "`weight [kg]` / (height / 100)^2"),
@@ -39,7 +40,7 @@ EDITS = {
 THREE_FOLDS = Recipe().fitting.validation.but(folds=3)
 
 
-def clinic(rows=240, classes=("no", IMAGE), seed=0):
+def clinic(rows=400, classes=("no", IMAGE), seed=0):
     random = np.random.default_rng(seed)
     frame = pd.DataFrame(
         {
@@ -115,7 +116,7 @@ ENTER = """(values) => {
     for (const control of line.querySelectorAll("input, select")) {
       if (control.type === "checkbox") control.checked = value.split(";").includes(control.parentNode.innerText.trim());
       else control.value = value;
-      if (control.selectedIndex === -1) control.value = "(another value)";
+      if (control.selectedIndex === -1) control.selectedIndex = control.length - 1;
       control.dispatchEvent(new Event("input", { bubbles: true }));
     }
   }
@@ -164,6 +165,20 @@ def test_a_value_halfway_between_two_known_ones_goes_the_trees_own_way(show, poo
     assert_answers_as_tenfold(show(calculator(card, "tree", pool, Watch())), card, "tree", halfway, pool)
 
 
+def test_many_levels_and_a_text_whose_words_tell_nothing_are_handed_on(show, pool):
+    frame, random = patients(400, columns=1), np.random.default_rng(5)
+    frame.insert(0, "town", [f"town {number}" for number in random.permutation(400) % 80])
+    notes = [f"{' '.join(random.choice(WORDS, 9))}." if random.random() < 0.7 else "" for _ in range(400)]
+    frame.insert(0, "note", notes)
+    card = card_of(frame, ["logistic", "lda"], columns={"town": ColumnEdit(kind="category", role="feature")})
+    assert card.study.dataset.features[0].is_text
+    typed = pd.DataFrame({"note": ["", "she is at home", ""], "town": ["town 3", "town 79", "Oz"], "m0": "0.5"})
+    for name in ("logistic", "lda"):
+        made = calculator(card, name, pool, Watch())
+        assert not any(note in made.page for note in notes if note)
+        assert_answers_as_tenfold(show(made), card, name, typed, pool)
+
+
 def test_the_page_asks_for_used_columns_flags_strange_values_and_can_be_cleared(show, pool):
     frame = patients(shift=2).rename(columns={"m0": "Dose (mg)"})
     card = card_of(frame, [ModelSpec("lasso", settings={"columns": 3})], threshold=Threshold("fixed", 0.15))
@@ -206,8 +221,7 @@ def test_another_classifier_gives_way_to_the_best_that_can_be_handed_on(pool):
 
 def test_a_model_that_reads_text_says_why_it_cannot_be_handed_on(pool):
     frame, random = patients(), np.random.default_rng(0)
-    words = ["the", "patient", "was", "seen", "today", "and", "said", "that", "it", "is", "at", "home", "with", "her"]
-    notes = [f"{' '.join(random.choice(words, 9))} and feels {state}." for state in frame["state"]]
+    notes = [f"{' '.join(random.choice(WORDS, 9))} and feels {state}." for state in frame["state"]]
     frame.insert(0, "note", [note if random.random() < 0.6 else note.split(" and feels")[0] for note in notes])
     with pytest.raises(InputError, match='reads the text in "note"'):
         calculator(card_of(frame, ["logistic"]), None, pool, Watch())
