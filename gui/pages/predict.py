@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from gui import dialogs, places
 from gui.document import Document, Topic
+from gui.explore.list_reasons import ListReasons
 from gui.saver import Saver
 from gui.storage import Reader, Storage, clipboard_table, read_or_ask, read_with_options
 from gui.widgets.answers import AnswersView
@@ -83,6 +84,9 @@ class Page(ComputedPanel):
             FrameView("How the columns were matched"),
             QTabWidget(),
         )
+        self.reasons = ListReasons(document, self.rows)
+        self.reasons.found.connect(self._show)
+        self.order.picked.connect(self.reasons.reorder)
         named(named(tabs, "New rows").tabBar(), "New rows")
         tabs.addTab(self.rows, "Predictions")
         tabs.addTab(self.matching, "How the columns were matched")
@@ -125,6 +129,7 @@ class Page(ComputedPanel):
             self.refresh()
 
     def refresh(self) -> None:
+        self.reasons.follow(None, is_ranked=False)
         card, table = self.document.card, self.new_rows
         ready = card is not None and card.best is not None and not card.result.is_running
         for widget in (*self.inputs, self.classifier, self.hand_on):
@@ -193,6 +198,10 @@ class Page(ComputedPanel):
         self.refresh()
 
     def _display(self, classified: Classified) -> None:
+        self._show(classified)
+        self.reasons.follow(classified, bool(self.order.value))
+
+    def _show(self, classified: Classified) -> None:
         self.classified, frame, card = classified, classified.frame, self.document.card
         assert card is not None
         heading = (
@@ -267,8 +276,9 @@ class Page(ComputedPanel):
         ask_case(self, self.document, self._typed, lambda table: self._take(None, table, Reading()))
 
     def _save(self, suffix: str, other_suffix: str) -> None:
-        if classified := self.classified:
+        if classified := self.reasons.listed:
+            finished = self.reasons.finished_list()
             name = f"{Path(classified.table.origin.name).stem} predictions{suffix}"
             if path := dialogs.file_to_save(self, "Save the predictions", name, (other_suffix,)):
-                writer = partial(answers_writer, path, classified, bool(self.order.value), places.decimal_mark())
-                Saver.of(self).write(path, writer)
+                ranked, decimal = bool(self.order.value), places.decimal_mark()
+                Saver.of(self).write(path, lambda watch: answers_writer(path, finished(watch), ranked, decimal, watch))

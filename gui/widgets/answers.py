@@ -1,7 +1,11 @@
 """The table of classified rows, with the answers first and the chances as percentages."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pandas as pd
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
 from gui.widgets.tables import FrameModel, FrameView
 from model.data.cells import unique_names
@@ -27,9 +31,29 @@ class AnswersModel(FrameModel):
 
 class AnswersView(FrameView):
     grid: AnswersModel
+    opened = Signal(int)  # A row, by its place in the file's order.
 
     def __init__(self) -> None:
         super().__init__("Predictions", AnswersModel)
+        self.doubleClicked.connect(self._open_current)
+
+    def _open_current(self) -> None:
+        if self.currentIndex().isValid():
+            self.opened.emit(int(self.grid.order[self.currentIndex().row()]))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open_current()
+        else:
+            super().keyPressEvent(event)
+
+    @contextmanager
+    def keeping_place(self) -> Iterator[None]:
+        """While the same rows are shown anew."""
+        line, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
+        yield
+        self.setCurrentIndex(self.grid.index(line, 0))
+        self.verticalScrollBar().setValue(scrolled)
 
     def show_answers(self, classified: Classified, ranked: bool) -> None:
         frame = _as_list(classified) if ranked else _answers_first(classified)

@@ -10,6 +10,7 @@ from model.evaluate.new_rows import Classified
 from model.evaluate.reasons import REASON_COLUMNS, about_reasons, reasons_in_words
 from model.experiment.pool import Pool
 from model.watch import Watch
+from model.words import quoted
 
 
 def with_reasons(
@@ -23,5 +24,7 @@ def with_reasons(
     given = classified.given.set_axis(unique_names([*answers, *classified.given])[answers.shape[1] :], axis=1)
     remark = about_reasons(classified.cases, is_ranked)
     if len(rows) < len(reasons):
-        remark += f" Only the {len(rows):,} likeliest rows have reasons."
+        remark += (
+            f" Only the {len(rows):,} rows that are likeliest to be {quoted(classified.ranking.wanted)} have reasons."
+        )
     return replace(classified, frame=pd.concat([given, answers], axis=1), remarks=[remark, *classified.remarks])

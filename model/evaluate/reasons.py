@@ -22,18 +22,22 @@ USUAL = (1 / 3, 2 / 3)  # The quantiles between which a number is neither high n
 LONGEST_VALUE = 60
 
 
+def is_for_own_answers(cases: Cases, is_ranked: bool) -> bool:
+    """Reasons speak for the class looked for, except among more than two in a list that is not ranked by it."""
+    return cases.dataset.class_count > 2 and not is_ranked
+
+
 def explained_classes(cases: Cases, is_ranked: bool) -> np.ndarray:
-    """The class looked for. Among more than two, in a list that is not ranked by it, each row's own answer."""
-    if cases.dataset.class_count > 2 and not is_ranked:
+    if is_for_own_answers(cases, is_ranked):
         return cases.predicted
     return np.full(len(cases), cases.card.study.of_interest)
 
 
 def about_reasons(cases: Cases, is_ranked: bool) -> str:
-    if cases.dataset.class_count > 2 and not is_ranked:
+    if is_for_own_answers(cases, is_ranked):
         return "The reasons are what speaks most for each row's answer."
     wanted = quoted(cases.dataset.class_names[cases.card.study.of_interest])
-    return f"The reasons are what raises a row's chance of {wanted} most, and are empty where nothing does."
+    return f"The reasons are what raises a row's chance of {wanted} most, if anything does."
 
 
 def reasons_in_words(cases: Cases, rows: np.ndarray, is_ranked: bool, pool: Pool, watch: Watch) -> np.ndarray:

@@ -15,6 +15,8 @@ from model.data.dataset import Dataset
 from model.experiment.tasks import SplitData
 from model.experiment.wording import telling_words
 from model.learn.catalogue import FITTABLE
+from model.learn.fitting import TrainingSet
+from model.learn.prepare import best_features
 from model.recipe import ModelSpec
 
 LogOdds = Callable[[np.ndarray], np.ndarray]  # From feature values to each class's log-odds against the rest.
@@ -23,8 +25,9 @@ SMALLEST_PROBABILITY = 1e-12
 BEYOND_THE_RANGE = np.array([0.25, 2, 100])  # Further points of a curve, in widths of the training range.
 MOST_TYPICAL_VALUES, MOST_TYPICAL_LEVELS = 20_000, 300
 MANY_LEVELS, BACKGROUND_FOR_MANY_LEVELS = 64, 3
-SCREENING_ROWS = 12
+SCREENING_ROWS, MOST_SCREENED, CELLS_AT_ONCE = 12, 600, 2_000_000
 NEGLIGIBLE, FAINTEST_REASON = 0.01, 0.05  # In log-odds.
+LEAST_PROMISE = 0.2  # Of the row's most promising feature.
 FAINTEST_SHARE = 0.1  # Of the row's largest contribution, for or against.
 
 
@@ -32,12 +35,9 @@ FAINTEST_SHARE = 0.1  # Of the row's largest contribution, for or against.
 class Effort:
     features: int = 40  # That get a curve. Any others count as nothing.
     points: int = 21  # Of a number's curve.
-    background: int = 24  # Training rows that a value is put into.
+    background: int = 24  # Mixed rows that a value is put into.
     leading: int = 5  # Features that are taken out of each row.
     replacements: int = 3  # Values that take their place.
-
-
-USUAL_EFFORT, LINEAR_EFFORT = Effort(), Effort(features=150, points=9, background=12)
 
 
 def contributions(spec: ModelSpec, fold: int, values: np.ndarray, wanted: np.ndarray, data: SplitData) -> np.ndarray:
@@ -45,7 +45,10 @@ def contributions(spec: ModelSpec, fold: int, values: np.ndarray, wanted: np.nda
 
     def make() -> Explainer:
         fitted = data.model(spec, fold).estimator
-        effort = LINEAR_EFFORT if fitted and fitted.linear else USUAL_EFFORT
+        effort = Effort()
+        if fitted and fitted.linear:
+            # It answers quickly, and its curves are all but straight.
+            effort = Effort(features=CELLS_AT_ONCE // len(data.dataset.features), points=9, background=8)
         return Explainer(log_odds_of(spec, fold, data), data, fold, effort)
 
     return data.kept("explainer", (repr(spec), fold), make).contributions(values, wanted)
@@ -103,7 +106,13 @@ def _against_the_rest(scores: np.ndarray) -> np.ndarray:
 
 def _spread_over(values: np.ndarray, count: int) -> np.ndarray:
     """The middle values of equal parts, in order."""
-    return np.sort(values)[((np.arange(count) + 0.5) * len(values) / count).astype(int)]
+    return np.sort(values, axis=0)[((np.arange(count) + 0.5) * len(values) / count).astype(int)]
+
+
+def _mixed_rows(values: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
+    """Each feature's typical values, combined at random. Real rows can be too clear for one value to move them."""
+    typical = _spread_over(values[rows[:MOST_TYPICAL_LEVELS]], count)
+    return np.random.default_rng(0).permuted(typical, axis=0)
 
 
 def _points(known: np.ndarray, count: int) -> np.ndarray:
@@ -113,6 +122,15 @@ def _points(known: np.ndarray, count: int) -> np.ndarray:
         return distinct
     evenly = np.searchsorted(distinct, np.linspace(distinct[0], distinct[-1], count // 3))
     return np.union1d(_spread_over(known[~np.isnan(known)], count - count // 3), distinct[evenly])
+
+
+def _candidates(training_set: TrainingSet) -> np.ndarray:
+    """The features that a model may use. Thousands are too many to try, so the F statistic chooses among them."""
+    terms = training_set.preparation.terms("coded")
+    if len(used := np.unique([term.feature for term in terms])) <= MOST_SCREENED:
+        return used
+    values = training_set.dataset.values[training_set.rows]
+    return best_features(training_set.preparation, values, training_set.classes, MOST_SCREENED)
 
 
 class _Curve:
@@ -153,8 +171,8 @@ class Explainer:
     def __init__(self, log_odds: LogOdds, data: SplitData, fold: int, effort: Effort) -> None:
         self._log_odds, self._effort, dataset = log_odds, effort, data.dataset
         rows = np.random.default_rng(0).permutation(data.train_rows(fold))[:MOST_TYPICAL_VALUES]
-        background = dataset.values[rows[: effort.background]]
-        self._places = self._screened(dataset.values, rows)
+        background = _mixed_rows(dataset.values, rows, effort.background)
+        self._places = self._screened(dataset.values, rows, _candidates(data.training_set(fold)))
         self._curves, self._replacements, interplay = [], [], []
         for place in self._places.tolist():
             known, levels = dataset.values[rows, place], dataset.features[place].levels
@@ -166,19 +184,21 @@ class Explainer:
             interplay.append(self._interplay(curve, place, background, known))
         self._interplays = np.array(interplay)
 
-    def _screened(self, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    def _screened(self, values: np.ndarray, rows: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """Of very many features, those that move a few rows most."""
-        if values.shape[1] <= self._effort.features:
-            return np.arange(values.shape[1])
-        background = values[np.resize(rows, SCREENING_ROWS)]
+        if len(candidates) <= self._effort.features:
+            return candidates
+        background = _mixed_rows(values, rows, SCREENING_ROWS)
         intact, moves = self._log_odds(background), []
-        for places in np.array_split(np.arange(values.shape[1]), 1 + values.shape[1] // 100):
+        for places in np.array_split(
+            candidates, min(len(candidates), 1 + len(candidates) * background.size // CELLS_AT_ONCE)
+        ):
             changed = np.tile(background, (len(places), 1, 1))
             for own, place in zip(changed, places, strict=True):
                 own[:, place] = _probes(values[rows, place], SCREENING_ROWS)
             answers = self._log_odds(np.concatenate(changed)).reshape(len(places), *intact.shape)
             moves.append(((answers - intact) ** 2).mean((1, 2)))
-        return np.sort(np.argsort(-np.concatenate(moves), kind="stable")[: self._effort.features])
+        return np.sort(candidates[np.argsort(-np.concatenate(moves), kind="stable")[: self._effort.features]])
 
     def _interplay(self, curve: _Curve, place: int, background: np.ndarray, known: np.ndarray) -> float:
         """How far the feature's effect in single rows typically lies from its curve."""
@@ -196,6 +216,7 @@ class Explainer:
         promise = np.maximum(shared, -shared / 2) + self._interplays / 2
         is_leading = np.zeros(shared.shape, bool)
         np.put_along_axis(is_leading, np.argsort(-promise, 1, kind="stable")[:, : self._effort.leading], True, 1)
+        is_leading &= promise >= LEAST_PROMISE * promise.max(1, keepdims=True)
         own = shared.copy()
         if len(interacting := np.flatnonzero(self._interplays > NEGLIGIBLE)):
             intact = self._log_odds(values)[rows, wanted]
