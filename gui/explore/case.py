@@ -44,9 +44,9 @@ class CasePanel(ComputedPanel):
 
 
 class CaseDialog(QDialog):
-    def __init__(self, parent: QWidget, document: Document, case: Cases, wanted: int) -> None:
+    def __init__(self, parent: QWidget, document: Document, case: Cases, wanted: int, name: str) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Why this row")
+        self.setWindowTitle(f"Why this row: {name}" if name else "Why this row")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.panel = CasePanel(document, case, wanted)
         self.setLayout(column(self.panel, row(STRETCH, button("Close", self.reject)), margin=16, grow=self.panel))

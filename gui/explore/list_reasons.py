@@ -77,4 +77,6 @@ class ListReasons(QObject):
     def _open(self, row: int) -> None:
         if self.listed is not None:
             case = self.listed.cases.take(np.array([row]))
-            CaseDialog(self._view, self._document, case, int(explained_classes(case, self._is_ranked)[0])).open()
+            wanted, identifier = int(explained_classes(case, self._is_ranked)[0]), self.listed.ranking.identifier
+            name = "" if identifier is None else str(self.listed.frame.iloc[row, identifier])
+            CaseDialog(self._view, self._document, case, wanted, name).open()

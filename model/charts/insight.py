@@ -177,9 +177,11 @@ def reasons(frame: pd.DataFrame, name: str, actual: str | None) -> Bars:
     decided = "" if answer == first["most_probable"] else f" It answers {quoted(answer)}."
     if decided and first["probability"] >= 0.5:
         decided = f" By the threshold or class weights, it answers {quoted(answer)}."
+    # The place of a blank row among the others is not its number in the table.
+    subject = "this row" if actual is None else f"row {first['row']}"
     known = "" if actual is None else f" The actual class is {quoted(actual)}."
     return Bars(
-        title=f"{title(name)} on row {first['row']}: {quoted(first['most_probable'])} with a probability of "
+        title=f"{title(name)} on {subject}: {quoted(first['most_probable'])} with a probability of "
         f"{percent(first['probability'])}.{decided}{known}",
         caption="Each bar is what this value adds to the log-odds, against the values of other rows: 0.7 doubles the "
         f"odds. Blue values speak for {quoted(first['most_probable'])}, and orange ones against it.{cut}",

@@ -48,7 +48,7 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument(
         "--classifier", metavar="KEY", help="default: the project's chosen one, or the one that its verdict names"
     )
-    predict.set_defaults(jobs=1)
+    predict.add_argument("--jobs", type=_at_least_one, default=1, metavar="N", help="worker processes; default: 1")
     inspect.set_defaults(jobs=1)
 
     calculator = commands.add_parser("calculator", help="write an offline page that classifies one typed case")

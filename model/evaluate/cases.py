@@ -13,8 +13,8 @@ from model.data.column import Column
 from model.data.dataset import Dataset, Feature
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
+from model.experiment.batches import batch_call
 from model.experiment.tasks import ALL_ROWS, SplitData
-from model.experiment.wording import with_new_texts
 from model.recipe import ModelSpec
 from model.words import rounded_label
 
@@ -89,14 +89,9 @@ class Cases:
         return replace(self, **{name: part[places] for name, part in parts.items() if part is not None})
 
     def ask(self, function: Callable[..., T], fold: int, *arguments: object) -> Callable[[SplitData], T]:
-        """A worker call of a function that takes a spec, a fold and these values. Only their own texts go along."""
-        values, new_texts = self.values.copy(), {}
-        for place, texts in self.new_texts.items():
-            known = len(self.dataset.features[place].levels or ())
-            is_new = values[:, place] >= known
-            codes, places = np.unique(values[is_new, place], return_inverse=True)
-            values[is_new, place], new_texts[place] = known + places, [texts[int(code) - known] for code in codes]
-        return partial(with_new_texts, new_texts, partial(function, self.spec(fold), fold, values, *arguments))
+        """A worker call of a function that takes a spec, a fold and these values."""
+        of_model = partial(function, self.spec(fold), fold)
+        return batch_call(self.card.study.data, of_model, self.values, self.new_texts, *arguments)
 
     def spec(self, fold: int) -> ModelSpec:
         result = self.card.result

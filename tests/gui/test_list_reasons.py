@@ -6,11 +6,16 @@ from gui.explore import list_reasons
 from tests.model.test_reasons import customers
 
 
+def numbered(frame, first):
+    frame.insert(0, "customer", [f"C{first + row}" for row in range(len(frame))])
+    return frame
+
+
 def test_a_list_gets_its_reasons_and_a_row_opens_its_explanation(user, monkeypatch):
     monkeypatch.setattr(list_reasons, "MOST_ROWS", 10)
-    user.compare(customers(120), ["logistic"])
+    user.compare(numbered(customers(120), 100), ["logistic"])
     page = user.page("predict")
-    customers(30).drop(columns="left").to_csv(user.folder / "new.csv", index=False)
+    numbered(customers(30), 500).drop(columns="left").to_csv(user.folder / "new.csv", index=False)
     user.click("Open new rows", user.folder / "new.csv")
     user.pick(page.order, 'Most likely "yes" first')
     rows, grid = page.rows, page.rows.grid
@@ -28,7 +33,7 @@ def test_a_list_gets_its_reasons_and_a_row_opens_its_explanation(user, monkeypat
         user.wait()
         chart = user.dialog.panel.figure.plot.chart
         assert chart.labels[0] == "complaints = 7"
-        assert f"row {grid.order[0] + 1}:" in chart.title
+        assert user.dialog.windowTitle() == f"Why this row: C{grid.order[0] + 500}"
         user.click("Close")
 
     user.click("Save as CSV", user.folder / "list.csv")
