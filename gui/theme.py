@@ -74,5 +74,7 @@ def apply() -> bool:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
     application.setPalette(palette)
-    application.setStyleSheet(Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(asdict(theme)))
+    points = application.font().pointSizeF()
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
+    application.setStyleSheet(sheet.substitute(asdict(theme), lead_size=1.4 * points, figure_size=2.4 * points))
     return True

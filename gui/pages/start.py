@@ -21,7 +21,7 @@ class StartPage(Panel):
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage.document)
         self.storage, self.recent = storage, row(spacing=12)
-        self.open = button("Open a table…", storage.choose_and_open, "primary")
+        self.open = button("Open a table…", storage.choose_and_open, "primary", icon="folder-open-outline")
         self.paste = button("Paste", storage.paste, tip="Use cells that you copied in a spreadsheet")
         texts = [
             label("Drop a spreadsheet here", "heading"),

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QEvent, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QComboBox,
     QDoubleSpinBox,
@@ -21,6 +22,8 @@ from PySide6.QtWidgets import (
     QStackedWidget,
     QWidget,
 )
+
+from gui import icons
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
@@ -60,14 +63,21 @@ def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
-def button(text: str, action: Callable[[], object], style: str = "", tip: str = "") -> QPushButton:
+def button(text: str, action: Callable[[], object], style: str = "", tip: str = "", icon: str = "") -> QPushButton:
     made = named(styled(QPushButton(literal(text), autoDefault=False), style), text.rstrip("…"), tip)
     made.clicked.connect(lambda: action())
+    if icon:
+        set_icon(made, icon)
     return made
 
 
-def link(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
-    made = button(text, action, "link", tip)
+def set_icon(control: QAbstractButton, name: str) -> None:
+    """The icon takes the colour of the button's text. Names are those of `icons.icon`."""
+    control.setIcon(icons.icon(name, {"primary": "on_accent", "link": "accent"}.get(control.objectName(), "text")))
+
+
+def link(text: str, action: Callable[[], object], tip: str = "", icon: str = "") -> QPushButton:
+    made = button(text, action, "link", tip, icon)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     return made
 

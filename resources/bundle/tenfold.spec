@@ -135,6 +135,7 @@ data = [
     for path in (ROOT / "resources").glob(pattern)
 ]
 data += collect_data_files("chardet")
+data += collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"])
 for name in ("scikit-learn", "lightgbm", "numpy", "scipy", "pandas"):
     data += copy_metadata(name)
 analysis = Analysis(
