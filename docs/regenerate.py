@@ -10,7 +10,7 @@ DOCS = Path(__file__).parent
 
 def classifiers_page() -> str:
     lines = ["# Classifiers", "", "<!-- Written by docs/regenerate.py from the catalogue. -->", ""]
-    lines += ["Change a setting with **Set…** on the Compare page, or with `--set KEY.SETTING=VALUE`."]
+    lines += ["Change a setting with **Set…** in the drawer of classifiers, or with `--set KEY.SETTING=VALUE`."]
     lines += ["[Method](method.md#classifiers) says how they are fitted."]
     for own in CATALOGUE.values():
         lines += ["", f"## {own.name} (`{own.key}`)", "", f"{own.sentence} Understandable: {own.clarity}."]

@@ -14,7 +14,7 @@ class Place(StrEnum):
 
 TITLES = {
     Place.DATA: "Data",
-    Place.COMPARE: "Compare",
+    Place.COMPARE: "Results",
     Place.FOLDS: "Folds",
     Place.EXPLORE: "Explore",
     Place.PREDICT: "Predict",

@@ -15,6 +15,7 @@ from gui import desktop, places, theme
 from gui.document import Document, Topic
 from gui.menus import Menus
 from gui.navigation import TITLES, Place
+from gui.pages.compare.drawer import Drawer
 from gui.pages.start import StartPage
 from gui.recovery import Recovery
 from gui.renewal import Renewal
@@ -60,7 +61,10 @@ class Window(QMainWindow):
         self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance(max(TITLES.values(), key=len)) + 40)
         self.pages, self._built = Stack(), dict[str, QWidget]()
         self.selection = SelectionPanel(self.document)
-        work = column(self.question, self.guide, self.pages, self.selection, spacing=10, grow=self.pages)
+        self.drawer = Drawer(self.document)
+        self.question.setup.toggled.connect(self.drawer.setVisible)
+        shown = row(self.pages, self.drawer, grow=self.pages)
+        work = column(self.question, self.guide, shown, self.selection, spacing=10, grow=shown)
         self.screens = Stack()
         self.screens.addWidget(self.start)
         self.screens.addWidget(framed(row(self.navigation, work, spacing=12, grow=work)))
@@ -123,7 +127,7 @@ class Window(QMainWindow):
 
     def compare(self) -> None:
         self.banner.hide()
-        if self.document.problem is None and self.navigation.currentRow() < 1:
+        if self.document.problem is None:
             self.go_to(Place.COMPARE)
         self.document.compare()
 

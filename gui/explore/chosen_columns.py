@@ -42,7 +42,9 @@ class ChosenColumnsView(View):
     def work(self, card: Scorecard, name: str) -> Work:
         choice = choice_for(card.result, name)
         if choice is None:
-            raise InputError("Tick the lasso, or set Best columns, on the Compare page. Then press Compare.")
+            raise InputError(
+                "Open the classifiers in the top bar, and tick the lasso or set Best columns. Then press Compare."
+            )
         name = choice.chooser
         scores = self.kept(card, name, None, partial(score_by_columns, card.result, name))
 

@@ -37,6 +37,7 @@ class Progress(QStatusBar):
         if job is not None and time.monotonic() - job.started_at < QUIET_SECONDS and not self.document.is_running:
             job = None
         self.bar.setVisible(job is not None)
-        self.stop.setVisible(job is not None and can_stop)
+        # A comparison has its Stop in the top bar.
+        self.stop.setVisible(job is not None and can_stop and not self.document.is_running)
         self.text.setText(job.progress[1] if job else "")
         self.bar.setValue(round(1_000 * job.progress[0]) if job else 0)

@@ -1,4 +1,4 @@
-"""The bar above every page: what to predict, and the two main buttons."""
+"""The bar above every page: what to predict, how, and the two main buttons."""
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton
@@ -6,10 +6,14 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from gui.document import Document, Topic
 from gui.widgets.controls import STRETCH, Picker, button, label, named, row, styled
 from gui.widgets.panel import Panel
+from model.text.setup_line import setup_line
+
+COMPARE = "Compare", "Test all chosen classifiers (Ctrl+R)"
+STOP = "Stop", "Keeps what has finished (Esc)"
 
 
 class QuestionBar(Panel):
-    watches = Topic.TABLE | Topic.RECIPE | Topic.DRAFT
+    watches = Topic.TABLE | Topic.RECIPE | Topic.DRAFT | Topic.RUNNING
 
     def __init__(self, document: Document, compare: QAction, export: QAction, export_menu: QMenu) -> None:
         super().__init__(document)
@@ -17,7 +21,13 @@ class QuestionBar(Panel):
         self.positive = Picker("Class to look for", "The class that curves, precision and recall speak of.", 16)
         self.target.picked.connect(lambda name: document.edit(document.recipe.with_target(name)))
         self.positive.picked.connect(lambda name: document.change(positive=name, threshold=None))
-        self.compare = button("Compare", compare.trigger, "primary", "Test all chosen classifiers (Ctrl+R)")
+        self.setup = button("Classifiers and testing", lambda: None, tip="Choose the classifiers, and how to test them")
+        self.setup.setCheckable(True)
+        self.compare = button(
+            "Compare", lambda: document.stop() if document.is_running else compare.trigger(), "primary"
+        )
+        # It keeps its width as Stop, so that nothing beside it moves.
+        self.compare.setMinimumWidth(self.fontMetrics().horizontalAdvance("Compare") * 2)
         self.export = named(styled(QToolButton(), "menuButton"), "Export", "Write all reports to a new folder (Ctrl+E)")
         self.export.setText("Export")
         self.export.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
@@ -25,11 +35,16 @@ class QuestionBar(Panel):
         self.export.clicked.connect(export.trigger)
         self.export.setEnabled(export.isEnabled())
         export.enabledChanged.connect(self.export.setEnabled)
-        words = label("Predict", "heading"), label("looking for", "heading")
-        self.setLayout(row(words[0], self.target, words[1], self.positive, STRETCH, self.compare, self.export))
+        words = label("Outcome", "heading"), label("looking for", "heading")
+        self.setLayout(
+            row(words[0], self.target, words[1], self.positive, STRETCH, self.setup, self.compare, self.export)
+        )
 
     def refresh(self) -> None:
         document = self.document
+        self.setup.setText(setup_line(document.recipe, document.study))
+        text, tip = STOP if document.is_running else COMPARE
+        named(self.compare, text, tip).setText(text)
         names = document.table.names if document.table else []
         self.target.offer(dict(zip(names, names, strict=True)), document.recipe.target)
         draft = document.draft

@@ -84,7 +84,7 @@ def setting_curve(frame: pd.DataFrame, name: str, setting: Setting, metric: Metr
         metric,
         title=f"{title(name)}: the effect of one setting",
         caption=f"{setting.help} Where the lines part, it overfits. Picking the peak by eye flatters its score; "
-        "Tune, on the Compare page, picks fairly.",
+        "Tune, beside the list of classifiers, picks fairly.",
         x_label=setting.name,
         ticks={float(place): f"{value:g}" for place, value in enumerate(frame["value"])},
     )

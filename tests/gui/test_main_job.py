@@ -118,18 +118,19 @@ def test_the_whole_job_by_keyboard_alone(user):
 def test_an_edit_outdates_the_results_and_undo_brings_them_back(user):
     page = user.compare(mixed())
     result = user.document.card.result
-    user.type(page.validation.folds, "5")
+    user.type(user.drawer().validation.folds, "5")
     assert page.outdated.isVisible()
     assert user.document.card.result is result
     user.document.undo()
     user.wait()
     assert not page.outdated.isVisible()
-    assert page.validation.folds.value() == 10
+    assert user.drawer().validation.folds.value() == 10
 
 
 def test_changing_one_classifier_reruns_only_that_one(user):
     user.compare(mixed())
     before = user.document.card.result.outcomes
+    user.drawer()
     user.click("Settings of Nearest neighbours")
     user.type(user.dialog.findChild(QDoubleSpinBox), "9", enter=False)
     user.click("Add as another")
@@ -152,6 +153,7 @@ def test_metric_and_class_change_the_scores_without_a_fit(user):
 
 def test_tuning_shows_an_estimate_then_twins_and_history_restores_the_earlier_run(user):
     page = user.compare(mixed(150), ["knn"])
+    user.drawer()
     user.click("Tune")
     assert any(label.text().startswith("This takes about") for label in user.dialog.findChildren(QLabel))
     user.click("Tune")
@@ -164,14 +166,15 @@ def test_tuning_shows_an_estimate_then_twins_and_history_restores_the_earlier_ru
 
 
 def test_classifiers_can_be_ticked_after_a_project_opens_over_the_compare_page(user):
-    page = user.compare(mixed(60), ["tree"])
+    user.compare(mixed(60), ["tree"])
     user.document.load(user.document.session.as_project())
-    user.click(page.classifiers.boxes["lda"])
+    user.click(user.drawer().classifiers.boxes["lda"])
     assert "lda" in user.document.card.names
 
 
 def test_the_questions_choose_the_scheme(user):
-    form = user.compare(mixed(), ["tree"]).validation
+    user.compare(mixed(), ["tree"])
+    form = user.drawer().validation
     mixed(40, 1).to_csv(user.folder / "test.csv", index=False)
     user.pick(form.group, "Yes, by c1")
     assert (len(user.document.study.folds), user.document.study.dataset.groups.max()) == (5, 4)
@@ -240,6 +243,7 @@ def test_a_button_says_that_new_rows_come_from_the_same_subjects(user):
 def test_stopping_a_tuning_run_keeps_the_verdict_that_stood(user):
     page = user.compare(mixed(), ["knn"])
     verdict = page.verdict.text.text()
+    user.drawer()
     user.click("Tune")
     user.start_held_comparison(fits=1, button="Tune")
     user.click("Stop")

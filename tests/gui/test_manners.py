@@ -68,7 +68,8 @@ def test_help_explains_every_term_and_opens_at_the_one_in_hand(user):
         | {name for name, _ in SCHEMES.values()}
     )
     assert terms <= glossary().keys()
-    user.compare(mixed(60)).classifiers.boxes["forest"].setFocus()
+    user.compare(mixed(60))
+    user.drawer().classifiers.boxes["forest"].setFocus()
     user.press("F1")
     assert CATALOGUE["forest"].sentence in user.window.findChild(HelpWindow).text.toPlainText()
 

@@ -144,7 +144,8 @@ def test_random_edits_in_the_window_give_the_reports_of_the_same_options(user, t
 
 def test_markers_of_missing_values_reach_a_test_file_and_new_rows(user):
     with_gaps(mixed(42, seed=1)).to_csv(user.folder / "second.csv", index=False)
-    form = user.compare(with_gaps(mixed(100)), ["logistic"]).validation
+    user.compare(with_gaps(mixed(100)), ["logistic"])
+    form = user.drawer().validation
     user.page("data")
     user.click("Reading options")
     user.type(user.dialog.missing, "-1.0", enter=False)
@@ -222,7 +223,8 @@ def test_rank_by_names_the_metric_in_use_on_every_tab(user):
 
 
 def test_only_tested_rows_are_explained_under_a_hold_out(user):
-    form = user.compare(mixed(100), ["logistic"]).validation
+    user.compare(mixed(100), ["logistic"])
+    form = user.drawer().validation
     user.pick(form.scheme, "Single split (hold-out)")
     user.click("Compare")
     view, folds = user.view("row"), user.document.study.folds

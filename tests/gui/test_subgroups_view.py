@@ -27,7 +27,7 @@ def test_columns_cuts_and_the_score_are_chosen_in_the_view_and_kept_in_the_recip
 
 def test_the_list_of_schemes_and_the_folds_page_name_the_sites(user):
     user.open(mixed(120).rename(columns={"c1": "hospital"}))
-    form = user.page("compare").validation
+    form = user.drawer().validation
     user.pick(form.group, "Yes, by hospital")
     user.pick(form.scheme, "Leave one hospital out")
     assert sorted(user.page("folds").plot.chart.rounds) == ["centre", "east", "north", "south", "west"]

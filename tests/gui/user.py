@@ -96,6 +96,11 @@ class User:
         self._click_item(self.window.navigation, list(PAGES).index(name))
         return self.window.page(name)
 
+    def drawer(self):
+        if not self.window.drawer.isVisible():
+            self.click("Classifiers and testing")
+        return self.window.drawer
+
     def view(self, name):
         page = self.page("explore")
         self._click_item(page.list, list(VIEWS).index(name))
@@ -120,7 +125,7 @@ class User:
         self.document.pool.hold(after=fits)
         self.click(button, wait=False)
         self.qtbot.waitUntil(is_shown, timeout=60_000)
-        self.qtbot.waitUntil(self.window.progress.stop.isVisible)
+        self.qtbot.waitUntil(lambda: self.window.question.compare.text() == "Stop")
 
     def compare(self, frame, keys=("logistic", "knn", "tree")):
         """With fewer classifiers than the standard ones, to be quick."""

@@ -1,1 +1,1 @@
-"""The Compare page."""
+"""The Results page, and the drawer with the choices that lead to it."""

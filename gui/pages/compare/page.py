@@ -7,10 +7,8 @@ from gui.explore.confusion import LiveConfusionView
 from gui.explore.curves import LiveRocView
 from gui.explore.view import FigureView
 from gui.jobs import Work
-from gui.pages.compare.classifiers import ClassifierList
 from gui.pages.compare.history import HistoryPanel
 from gui.pages.compare.leaderboard import LeaderboardPanel
-from gui.pages.compare.validation import ValidationForm
 from gui.plots.heatmap import HeatmapPlot
 from gui.storage import Storage
 from gui.widgets.blank_rows import BlankRowsButton
@@ -57,14 +55,9 @@ class DifferencesView(FigureView):
 class Page(QWidget):
     def __init__(self, document: Document, storage: Storage) -> None:
         super().__init__()
-        self.classifiers, self.validation = ClassifierList(document), ValidationForm(document)
         self.verdict, self.leaderboard = VerdictPanel(document), LeaderboardPanel(document)
         self.roc, self.confusion = LiveRocView(document), LiveConfusionView(document)
         self.differences, self.history = DifferencesView(document), HistoryPanel(document)
-        choices = column(self.classifiers, self.validation, STRETCH, spacing=14)
-        choices.setContentsMargins(0, 0, 8, 0)
-        side = scrolled(choices, "Choices")
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("Support vector machine") + 112)
         plots = row(spacing=10)
         plots.addWidget(self.roc, 1)
         plots.addWidget(self.confusion, 1)
@@ -79,4 +72,4 @@ class Page(QWidget):
         results = scrolled(
             column(self.outdated, self.doubts, self.verdict, self.tabs, spacing=6, grow=self.tabs), "Results"
         )
-        self.setLayout(row(side, results, spacing=10, grow=results))
+        self.setLayout(row(results))
