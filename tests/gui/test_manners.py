@@ -19,6 +19,7 @@ from tests.tables import mixed
 def tour(user):
     """Builds every page, view and dialog, and stops at each."""
     user.compare(mixed(100))
+    user.drawer()
     user.window.page("predict").open(user.folder / "table.csv")
     for name in PAGES:
         page = user.page(name)
