@@ -1,4 +1,4 @@
-"""FormDialog for files, and about unsaved work."""
+"""Dialogs for files, and about unsaved work."""
 
 import os
 from collections.abc import Sequence

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
-from gui import desktop, help, places, theme
+from gui import desktop, help, places, text_size, theme
 from gui.document import Document
 from gui.navigation import TITLES
 from gui.renewal import Renewal
@@ -38,6 +38,7 @@ class Commands(Protocol):
     def register(self) -> None: ...
     def go_to(self, place: str) -> None: ...
     def set_appearance(self, name: str) -> None: ...
+    def change_text_size(self, steps: int) -> None: ...
 
 
 class Menus(QObject):
@@ -151,6 +152,19 @@ class Menus(QObject):
     def _view(self, menu: QMenu) -> None:
         for number, (place, title) in enumerate(TITLES.items(), 1):
             self._add(menu, f"&{title}", partial(self.window.go_to, place), f"Ctrl+{number}", self._has_table)
+        menu.addSeparator()
+        resize = self.window.change_text_size
+        larger = self._add(
+            menu,
+            "&Larger text",
+            partial(resize, 1),
+            Key.ZoomIn,
+            lambda: text_size.percent() < text_size.PERCENTAGES[-1],
+        )
+        # On many keyboards, + needs Shift.
+        larger.setShortcuts([*larger.shortcuts(), QKeySequence("Ctrl+=")])
+        self._add(menu, "&Smaller text", partial(resize, -1), Key.ZoomOut, lambda: text_size.percent() > 100)
+        self._add(menu, "&Normal text size", partial(resize, 0), "Ctrl+0", lambda: text_size.percent() > 100)
         menu.addSeparator()
         appearance, group = menu.addMenu("&Appearance"), QActionGroup(self)
         for name in theme.APPEARANCES:

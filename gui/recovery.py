@@ -12,7 +12,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from gui import places
 from gui.document import Topic
 from gui.storage import Storage
-from gui.widgets.banner import Banner
+from gui.widgets.notice import Notice
 from model.export.files import remove_leftovers, write_files
 from model.export.project import SUFFIX, Project, open_project, project_writer
 from model.watch import StoppedError, Watch
@@ -27,8 +27,8 @@ class Recovery(QObject):
         super().__init__(storage)
         self.storage, self.document = storage, storage.document
         self.path = places.home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}"
-        # A banner of its own, which stays until it is answered.
-        self.offer = Banner()
+        # A notice of its own, which stays until it is answered.
+        self.offer = Notice(storage.window)
         self._lock, self._copied_revision = _lock_of(self.path), 0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._copy)
@@ -48,7 +48,7 @@ class Recovery(QObject):
                     "Discard it": partial(self._discard_orphan, path),
                     "Ask next time": self.offer.hide,
                 }
-                self.offer.tell("Tenfold was not closed properly last time. Your unsaved work was kept.", actions)
+                self.offer.ask("Tenfold was not closed properly last time. Your unsaved work was kept.", actions)
                 return
 
     def _recover(self, orphan: Path) -> None:

@@ -32,14 +32,21 @@ def read_with_options(parent: QWidget, document: Document, reader: Reader, accep
     ReadingDialog(parent, document, reader, accept, reading).open()
 
 
-def read_or_ask(parent: QWidget, document: Document, reader: Reader, accept: Accept, reading: Reading) -> None:
+def read_or_ask(
+    parent: QWidget,
+    document: Document,
+    reader: Reader,
+    accept: Accept,
+    reading: Reading,
+    refuse: Callable[[Exception], object] | None = None,
+) -> None:
     """Where the file can be read in two ways, the reading options open."""
 
     def failed(error: Exception) -> None:
         if isinstance(error, AmbiguousError):
             read_with_options(parent, document, reader, accept, reading)
         else:
-            document.failed.emit(error)
+            (refuse or document.failed.emit)(error)
 
     document.jobs.start("open", partial(reader, reading), lambda table: accept(table, reading), failed)
 
@@ -64,6 +71,7 @@ class _Save:
 
 class Storage(QObject):
     sample_opened = Signal(str)
+    refused = Signal(object)  # The `InputError` of a table or project that could not be opened.
     saved_as = Signal(object)  # The path, where the user has just chosen it.
 
     def __init__(self, document: Document, window: QWidget) -> None:
@@ -96,7 +104,9 @@ class Storage(QObject):
 
     def open(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
-            self.document.jobs.start("open", partial(open_project, path), lambda project: self.replace(project, path))
+            self.document.jobs.start(
+                "open", partial(open_project, path), lambda project: self.replace(project, path), self._refuse
+            )
         else:
             self._open_table(partial(read_table, path), path)
 
@@ -123,7 +133,13 @@ class Storage(QObject):
             reader,
             lambda table, reading: self.replace(_new_project(table, reading), path, reader),
             Reading(),
+            self._refuse,
         )
+
+    def _refuse(self, error: Exception) -> None:
+        self.document.failed.emit(error)
+        if isinstance(error, InputError):
+            self.refused.emit(error)
 
     def replace(
         self,

@@ -4,14 +4,13 @@ import gc
 import importlib
 import logging
 import traceback
-from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QTimer, QUrl
+from PySide6.QtCore import QByteArray, QMargins, QRect, QSize, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from gui import desktop, places, theme
+from gui import desktop, icons, places, text_size, theme
 from gui.document import Document, Topic
 from gui.menus import Menus
 from gui.navigation import TITLES, Place
@@ -22,9 +21,9 @@ from gui.renewal import Renewal
 from gui.reports import Reports
 from gui.saver import Saver
 from gui.storage import Storage
-from gui.widgets.banner import Banner
 from gui.widgets.controls import Stack, column, framed, row, side_list
 from gui.widgets.guide import Guide
+from gui.widgets.notice import Actions, Notice
 from gui.widgets.progress import Progress
 from gui.widgets.question import QuestionBar
 from gui.widgets.selection import SelectionPanel
@@ -41,6 +40,17 @@ PAGES: dict[str, str] = {
     Place.PREDICT: "gui.pages.predict",
     Place.REPORT: "gui.pages.report",
 }
+ICONS = {
+    Place.DATA: "table",
+    Place.COMPARE: "trophy-outline",
+    Place.FOLDS: "view-week-outline",
+    Place.EXPLORE: "compass-outline",
+    Place.PREDICT: "target",
+    Place.REPORT: "file-document-outline",
+}
+FIRST_SIZE, SMALLEST_SIZE = QSize(1280, 800), QSize(1040, 620)
+# The system tells the size of the title bar and borders only once the window shows.
+FRAME = QMargins(4, 32, 4, 4)
 LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special")
 
 
@@ -48,27 +58,32 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        icons.replace_stock_icons()
         theme.apply()
         self.document = Document(self)
         self.storage, self.saver = Storage(self.document, self), Saver(self.document, self)
         self.reports = Reports(self.saver)
         self.recovery, self.renewal = Recovery(self.storage), Renewal(self.storage)
         self.menus = Menus(self.menuBar(), self)
-        self.banner, self.guide = Banner(), Guide(self.document, self.go_to)
+        self.banner, self.guide = Notice(self), Guide(self.document, self.go_to)
         self.start = StartPage(self.storage)
         self.question = QuestionBar(self.document, self.menus.compare, self.menus.export, self.menus.export_menu)
         self.navigation = side_list("Pages", TITLES.values(), 10)
-        self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance(max(TITLES.values(), key=len)) + 40)
+        self.navigation.setFixedWidth(
+            self.fontMetrics().horizontalAdvance(max(TITLES.values(), key=len)) + text_size.scaled(64)
+        )
+        for position, place in enumerate(TITLES):
+            self.navigation.item(position).setIcon(icons.icon(ICONS[place], "muted"))
         self.pages, self._built = Stack(), dict[str, QWidget]()
         self.selection = SelectionPanel(self.document)
         self.drawer = Drawer(self.document)
         self.question.setup.toggled.connect(self.drawer.setVisible)
         shown = row(self.pages, self.drawer, grow=self.pages)
-        work = column(self.question, self.guide, shown, self.selection, spacing=10, grow=shown)
+        work = column(self.question, self.guide, shown, self.selection, grow=shown)
         self.screens = Stack()
         self.screens.addWidget(self.start)
         self.screens.addWidget(framed(row(self.navigation, work, spacing=12, grow=work)))
-        whole = column(self.recovery.offer, self.banner, self.screens, grow=self.screens)
+        whole = column(self.screens)
         whole.setContentsMargins(12, 8, 12, 0)
         self.setCentralWidget(framed(whole))
         self.progress = Progress(self.document)
@@ -86,16 +101,25 @@ class Window(QMainWindow):
         self.renewal.renewed.connect(self._show_renewed)
         self.storage.sample_opened.connect(self.guide.offer)
         self.document.jobs.changed.connect(self._close_if_written)
-        self.storage.saved_as.connect(lambda path: self._tell(f"Saved {path.name}. {HOLDS_THE_TABLE}", {}))
+        self.storage.saved_as.connect(lambda path: self.banner.tell(f"Saved {path.name}. {HOLDS_THE_TABLE}", {}))
+        self.storage.refused.connect(self._offer_another_file)
         self.saver.written.connect(self._announce)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._on_change(Topic.TABLE)
-        self.setMinimumSize(1040, 620)
-        self.resize(1280, 800)
+        self.resize(FIRST_SIZE)
         if isinstance(geometry := places.preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+        self.fit_into(self.screen().availableGeometry())
         self.recovery.offer_orphan()
         self._is_warm = False
+
+    def fit_into(self, screen: QRect) -> None:
+        room = screen.marginsRemoved(FRAME)
+        self.setMinimumSize(SMALLEST_SIZE.boundedTo(room.size()))
+        if not room.contains(self.geometry()) and not (self.isMaximized() or self.isFullScreen()):
+            fitted = QRect(room.topLeft(), self.size().boundedTo(room.size()))
+            fitted.moveCenter(room.center())
+            self.setGeometry(fitted)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -152,10 +176,14 @@ class Window(QMainWindow):
 
     def register(self) -> None:
         desktop.register()
-        self._tell("Project files now open in Tenfold with a double click. Leave its folder where it is.", {})
+        self.banner.tell("Project files now open in Tenfold with a double click. Leave its folder where it is.", {})
 
     def set_appearance(self, name: str) -> None:
         places.preferences().setValue("appearance", name)
+        self._follow_theme()
+
+    def change_text_size(self, steps: int) -> None:
+        text_size.choose(steps)
         self._follow_theme()
 
     def _follow_theme(self) -> None:
@@ -176,32 +204,32 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{self.storage.name}[*] – Tenfold" if is_open else "Tenfold[*]")
         self.setWindowModified(self.storage.has_unsaved_work)
 
-    def _tell(self, text: str, actions: dict[str, Callable[[], object]], warning: bool = False) -> None:
-        self.banner.tell(text, actions | {"Dismiss": self.banner.hide}, warning)
+    def _offer_another_file(self, error: InputError) -> None:
+        self.banner.complain(str(error), {"Choose another file…": self.storage.choose_and_open})
 
     def _report(self, error: BaseException) -> None:
         self._closes_after_writing = False
         if isinstance(error, ChangedElsewhereError):
-            ways: dict[str, Callable[[], object]] = {
+            ways: Actions = {
                 "Save under another name…": lambda: self.storage.save(ask=True),
                 "Replace the other version": lambda: self.storage.save(overwrite=True),
             }
-            self._tell(str(error), ways, warning=True)
+            self.banner.complain(str(error), ways)
         elif isinstance(error, InputError):
-            self._tell(str(error), {}, warning=True)
+            self.banner.complain(str(error), {})
         elif isinstance(error, MemoryError):
-            self._tell(
-                "There is not enough memory for that. Close other programs, or use a part of the table.", {}, True
+            self.banner.complain(
+                "There is not enough memory for that. Close other programs, or use a part of the table.", {}
             )
         else:
             details = f"Tenfold {VERSION}\n" + "".join(traceback.format_exception(error))
             logging.error(details)
             text = "Something went wrong inside Tenfold, and the last step was not completed. Your work is still open."
-            self._tell(text, {"Copy details": lambda: QApplication.clipboard().setText(details)}, warning=True)
+            self.banner.complain(text, {"Copy details": lambda: QApplication.clipboard().setText(details)})
 
     def _offer_reload(self, files: str) -> None:
         text = f"There is a newer version of {files}. Reloading keeps your setup and your earlier results."
-        self._tell(text, {"Reload": self.renewal.reload})
+        self.banner.ask(text, {"Reload": self.renewal.reload})
 
     def _show_renewed(self) -> None:
         self.banner.hide()
@@ -209,8 +237,8 @@ class Window(QMainWindow):
 
     def _announce(self, path: Path) -> None:
         folder = QUrl.fromLocalFile(path if path.is_dir() else path.parent)
-        actions: dict[str, Callable[[], object]] = {"Show folder": lambda: QDesktopServices.openUrl(folder)}
-        self._tell(
+        actions: Actions = {"Show folder": lambda: QDesktopServices.openUrl(folder)}
+        self.banner.tell(
             f"Saved {path}",
             actions | ({"Also a report to read": lambda: self.go_to(Place.REPORT)} if path.is_dir() else {}),
         )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QStackedWidget,
     QWidget,
 )
 
-from gui import icons
+from gui import icons, text_size
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
@@ -135,6 +136,27 @@ def empty(layout: QLayout) -> None:
             empty(inner)
 
 
+class Symbol(QWidget):
+    """An icon beside a text, as high as so many lines."""
+
+    def __init__(self, lines: float = 1.4, icon: QIcon | None = None) -> None:
+        super().__init__()
+        self.lines, self.icon = lines, icon or QIcon()
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def display(self, name: str, colour: str) -> None:
+        self.icon = icons.icon(name, colour)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        side = round(self.lines * self.fontMetrics().height())
+        return QSize(side, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.icon.paint(painter, self.rect())
+
+
 class Stack(QStackedWidget):
     """It takes the room that it is given. Otherwise each change of a wrapped label would lay out every hidden page."""
 
@@ -194,7 +216,7 @@ class Number(QDoubleSpinBox):
         self.setKeyboardTracking(False)
         named(self, name, tip)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedWidth(88)
+        self.setFixedWidth(text_size.scaled(88))
         if decimals:
             self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         self.valueChanged.connect(lambda value: self.entered.emit(value if decimals else int(value)))

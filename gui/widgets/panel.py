@@ -7,9 +7,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
+from gui import icons
 from gui.document import Document, Topic
 from gui.jobs import Work
-from gui.widgets.controls import STRETCH, Stack, button, column, empty, framed, label, row
+from gui.widgets.controls import STRETCH, Stack, Symbol, button, column, empty, framed, label, row
 from model.errors import InputError
 
 PATIENCE_MS = 250
@@ -51,9 +52,13 @@ class ComputedPanel(Panel):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.ways_out = row()
         self.stack = Stack()
-        self.stack.addWidget(
-            framed(column(STRETCH, self.message, row(STRETCH, self.ways_out, STRETCH), STRETCH, margin=24), "card")
+        self.alert = Symbol(2.8, icons.icon("alert-circle-outline", "error"))
+        self.alert.hide()
+        saying = column(
+            row(STRETCH, self.alert, STRETCH), self.message, row(STRETCH, self.ways_out, STRETCH), spacing=16
         )
+        self.blank = framed(column(STRETCH, saying, STRETCH, margin=24), "card")
+        self.stack.addWidget(self.blank)
         # What is on show belongs to an earlier state, so it may stay only for a moment.
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.say("Working…"))
@@ -70,6 +75,24 @@ class ComputedPanel(Panel):
         self.message.setText(text)
         self.stack.setCurrentIndex(0)
         empty(self.ways_out)
+        self._look_failed(False)
+
+    def complain(self, text: str, ways_out: dict[str, Callable[[], object]]) -> None:
+        """Shows an error, with its fixes as buttons. The first is the likeliest."""
+        self.say(text)
+        self._look_failed(True)
+        for position, (name, action) in enumerate(ways_out.items()):
+            self.ways_out.addWidget(button(name, action, "" if position else "primary"))
+
+    def _look_failed(self, has_failed: bool) -> None:
+        if self.alert.isHidden() == has_failed:
+            self.alert.setVisible(has_failed)
+            for part, style in (
+                (self.blank, "failed" if has_failed else "card"),
+                (self.message, "" if has_failed else "quiet"),
+            ):
+                part.setObjectName(style)
+                part.style().polish(part)
 
     def ways_out_of(self, error: Exception) -> dict[str, Callable[[], object]]:
         """Buttons to show under the error's message."""
@@ -92,16 +115,17 @@ class ComputedPanel(Panel):
         def failed(error: Exception) -> None:
             nonlocal answered
             answered = True
-            self.say(str(error) if isinstance(error, InputError) else "This view could not be worked out.")
-            for text, action in self.ways_out_of(error).items():
-                self.ways_out.addWidget(button(text, action))
-            if not isinstance(error, InputError):
+            if isinstance(error, InputError):
+                self.complain(str(error), self.ways_out_of(error))
+            else:
+                self.complain("This view could not be worked out.", {"Try again": self.refresh})
                 self.document.failed.emit(error)
 
         def ended() -> None:
             if not answered:
                 self.is_stale = True
-                self.say(STOPPED)
+                self.say("Stopped.")
+                self.ways_out.addWidget(button("Work it out again", self._catch_up, icon="refresh"))
 
         if not self.has_content:
             self.say("Working…")

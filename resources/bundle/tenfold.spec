@@ -131,7 +131,7 @@ def system_copyrights(binaries):
 
 data = [
     (str(path), str(path.parent.relative_to(ROOT)))
-    for pattern in ("*.*", "help/*")
+    for pattern in ("*.*", "help/*", "marks/*")
     for path in (ROOT / "resources").glob(pattern)
 ]
 data += collect_data_files("chardet")

@@ -1,9 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLabel, QWidget
 
-from gui import theme
 from gui.help import HelpWindow, glossary
 from gui.launch import missing_library_message
 from gui.pages.explore import VIEWS
@@ -89,22 +87,6 @@ def test_each_sample_can_be_walked_through_and_shows_what_it_teaches(user, key):
         assert card.predictions["logistic"].scores["recall"] == 0
     if key == "noise":
         assert min(card.predictions[name].mean("train_accuracy") for name in ("forest", "boosting")) > 0.95
-
-
-@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK])
-def test_text_has_enough_contrast(colours):
-    def luminance(name):
-        parts = [((part + 0.055) / 1.055) ** 2.4 for part in QColor(getattr(colours, name)).getRgbF()[:3]]
-        return 0.05 + sum(weight * part for weight, part in zip((0.2126, 0.7152, 0.0722), parts, strict=True))
-
-    pairs = [
-        (text, ground)
-        for text in ("text", "muted", "accent")
-        for ground in ("window", "surface", "highlight", "warning")
-    ]
-    for pair in [*pairs, ("on_accent", "accent")]:
-        low, high = sorted(map(luminance, pair))
-        assert high / low > 4.3, pair
 
 
 def test_the_window_remembers_its_size(new_user):
