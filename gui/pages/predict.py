@@ -180,8 +180,9 @@ class Page(ComputedPanel):
             has_match = matches != self.document.recipe.viewing.matches
             forget = {"Forget the match": partial(self.document.change, matches=matches)} if has_match else {}
             return misfit_actions(self, error, self._convert) | forget
-        take_back = {"Take back the conversions": self._take_back} if self._conversions else {}
-        return take_back or {"Choose another file…": self._choose}
+        if self._conversions:
+            return {"Take back the conversions": self._take_back}
+        return {"Choose another file…": self._choose}
 
     def _change_matches(self) -> None:
         if self.classified and (matches := self.classified.open_matches):
