@@ -13,7 +13,6 @@ from model.charts import curves
 from model.charts.shapes import Lines
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
-from model.learn.catalogue import title
 from model.report.sections.calibration import calibration_results
 from model.report.tested_rows import recalibration
 
@@ -70,7 +69,7 @@ class PrecisionRecallView(_ThresholdView):
 
 
 class LiveRocView(FigureView):
-    """Beside the leaderboard, which serves as its legend."""
+    """Beside the leaderboard. The page gives it a legend."""
 
     awaited = "the ROC curves, drawn fold by fold,"
     topic = "ROC curve"
@@ -83,7 +82,6 @@ class LiveRocView(FigureView):
             full = curves.roc(card, name)
             lines = [replace(line, label="") for line in full.lines]
             texts = {
-                "title": f"{full.title}; {title(name)} in bold",
                 "x_label": "False alarms",
                 "y_label": "Cases found",
             }

@@ -21,7 +21,12 @@ class QuestionBar(Panel):
         self.positive = Picker("Class to look for", "The class that curves, precision and recall speak of.", 16)
         self.target.picked.connect(lambda name: document.edit(document.recipe.with_target(name)))
         self.positive.picked.connect(lambda name: document.change(positive=name, threshold=None))
-        self.setup = button("Classifiers and testing", lambda: None, tip="Choose the classifiers, and how to test them")
+        self.setup = button(
+            "Classifiers and testing",
+            lambda: None,
+            tip="Choose the classifiers, and how to test them",
+            icon="cog-outline",
+        )
         self.setup.setCheckable(True)
         self.compare = button(
             "Compare", lambda: document.stop() if document.is_running else compare.trigger(), "primary"
@@ -36,9 +41,10 @@ class QuestionBar(Panel):
         self.export.setEnabled(export.isEnabled())
         export.enabledChanged.connect(self.export.setEnabled)
         words = label("Outcome", "heading"), label("looking for", "heading")
-        self.setLayout(
-            row(words[0], self.target, words[1], self.positive, STRETCH, self.setup, self.compare, self.export)
-        )
+        line = row(words[0], self.target, words[1], self.positive, STRETCH, self.setup, self.compare, self.export)
+        for picker in (self.target, self.positive):
+            line.setStretchFactor(picker, 100)
+        self.setLayout(line)
 
     def refresh(self) -> None:
         document = self.document
@@ -54,3 +60,7 @@ class QuestionBar(Panel):
             wanted = draft.recipe.viewing.positive
             self.positive.offer({name: name for name in target.names}, target.names[target.positive(wanted)])
         self.positive.setEnabled(self.positive.count() > 0)
+        for picker in (self.target, self.positive):
+            # A long name may take the bar's free room.
+            needed = picker.fontMetrics().horizontalAdvance(picker.currentText()) + 2 * picker.sizeHint().height()
+            picker.setMaximumWidth(max(needed, picker.sizeHint().width()))

@@ -44,9 +44,9 @@ def _on_the_scores(card: Scorecard) -> str:
     if not card.result.can_be_judged:
         return STOPPED
     if (best := card.best) is None:
-        return _awaited(card) or ALL_FAILED
+        return awaited(card) or ALL_FAILED
     if len(np.unique(card.predictions[best].actual)) == 1:
-        return _one_class_tested(card, best)
+        return one_class_tested(card, best)
     if card.study.recipe.viewing.stakes.is_given:
         sentences = _on_what_it_is_worth(card, card.chosen or best)
     elif card.beats_guessing:
@@ -54,7 +54,7 @@ def _on_the_scores(card: Scorecard) -> str:
             verdict_guessing.who_beats_it(card),
             verdict_winner.expectation(card, best),
             verdict_winner.rivals(card, best),
-            _few_test_rows(card)
+            few_test_rows(card)
             or verdict_mistakes.at_threshold(card, best)
             or verdict_mistakes.weakest_class(card, best),
             _rare_factor(card) if card.predictions[best].scores["auc"] < TELLING_AUC else "",
@@ -67,25 +67,30 @@ def _on_the_scores(card: Scorecard) -> str:
             verdict_guessing.what_it_gets(card),
             verdict_guessing.could_still_be(card, best),
             verdict_guessing.class_looked_for(card),
-            _few_test_rows(card),
+            few_test_rows(card),
         ]
     return " ".join(
-        filter(None, [*sentences, _for_new_rows(card), verdict_check.changes_and_cautions(card.study), _awaited(card)])
+        filter(None, [*sentences, _for_new_rows(card), verdict_check.changes_and_cautions(card.study), awaited(card)])
     )
 
 
 def _on_what_it_is_worth(card: Scorecard, name: str) -> list[str]:
     """Whoever works down a list needs its order to be right, and has no use for an accuracy."""
-    ranking = sentence(RANKS_WELL if name in card.beats_guessing else MAY_NOT_RANK, classifier=in_sentence(name))
     return [
-        ranking if card.beats_guessing else verdict_guessing.NOBODY_BEATS_IT,
+        on_the_ranking(card, name),
         *worth.advice(card.worth(name)),
-        _few_test_rows(card),
+        few_test_rows(card),
         chosen_columns.in_verdict(card),
     ]
 
 
-def _one_class_tested(card: Scorecard, best: str) -> str:
+def on_the_ranking(card: Scorecard, name: str) -> str:
+    if not card.beats_guessing:
+        return verdict_guessing.NOBODY_BEATS_IT
+    return sentence(RANKS_WELL if name in card.beats_guessing else MAY_NOT_RANK, classifier=in_sentence(name))
+
+
+def one_class_tested(card: Scorecard, best: str) -> str:
     predictions = card.predictions[best]
     return sentence(
         ONE_CLASS_TESTED,
@@ -95,7 +100,7 @@ def _one_class_tested(card: Scorecard, best: str) -> str:
     )
 
 
-def _few_test_rows(card: Scorecard) -> str:
+def few_test_rows(card: Scorecard) -> str:
     rows = len(card.rivals[0].rows)
     if len(card.study.folds) > 1 or rows >= FEW_TEST_ROWS:
         return ""
@@ -115,7 +120,7 @@ def _for_new_rows(card: Scorecard) -> str:
     return sentence(template, classifier=in_sentence(card.recommended))
 
 
-def _awaited(card: Scorecard) -> str:
+def awaited(card: Scorecard) -> str:
     if card.result.is_complete:
         return ""
     return ENSEMBLE_RUNNING if card.result.is_running else ENSEMBLE_STOPPED

@@ -46,6 +46,11 @@ def changes_and_cautions(study: Study) -> str:
     return sentence(template, changes=BETWEEN_CLAUSES.join(changes), cautions=BETWEEN_CLAUSES.join(cautions))
 
 
+def on_cautions(study: Study) -> str:
+    found = _cautions(study)
+    return sentence(CAUTIONS, cautions=BETWEEN_CLAUSES.join(found)) if found else ""
+
+
 def _changes(study: Study) -> list[str]:
     changes = []
     if leaks := _found(study, "restates_target", "ignored"):

@@ -96,8 +96,10 @@ def _new_rows(share: float) -> str:
 
 
 def _shown(metric: Metric, value: float) -> str:
-    if metric.key in _SHARES:
-        return percent(value)
+    return percent(value) if metric.key in _SHARES else two_decimals(value)
+
+
+def two_decimals(value: float) -> str:
     # Rounding up to 1.00 would claim too much.
     return f"{min(value, 0.999):.3f}" if 0.985 < value < 1 else f"{value:.2f}"
 
@@ -111,7 +113,7 @@ def rivals(card: Scorecard, best: str) -> str:
         return AHEAD_OF_ONE if others == 1 else AHEAD_OF_ALL
     names = [pair.second for pair in close]
     gap = float(np.nanmax([0, *(abs(pair.difference) + pair.margin for pair in close)]))
-    simplest = min([best, *names], key=lambda name: (CLARITIES.index(entry_of(name).clarity), simplicity(name)))
+    simplest = simplest_of([best, *names])
     templates = ONE_IS_CLOSE if len(names) == 1 else SEVERAL_ARE_CLOSE
     return sentence(
         templates[gap > 0, entry_of(simplest).clarity != "hard"],
@@ -119,6 +121,10 @@ def rivals(card: Scorecard, best: str) -> str:
         gap=_shown_gap(card.metric, gap),
         simplest=in_sentence(simplest),
     )
+
+
+def simplest_of(names: list[str]) -> str:
+    return min(names, key=lambda name: (CLARITIES.index(entry_of(name).clarity), simplicity(name)))
 
 
 def _named_or_counted(names: list[str], others: int) -> str:

@@ -57,7 +57,7 @@ def batch_name(worth: Worth) -> str:
 
 def advice(worth: Worth) -> list[str]:
     """What to do, what to expect of it, and what the other ways would give."""
-    parts = (_stakes(worth), _action(worth)), (_expectation(worth.plan.outlook),), _other_ways(worth)
+    parts = (_stakes(worth), action(worth)), (_expectation(worth.plan.outlook),), _other_ways(worth)
     return [text for part in parts if (text := " ".join(filter(None, part)))]
 
 
@@ -67,8 +67,8 @@ def where_to_stop(worth: Worth, stop: Stop) -> str:
         return ONE_ROW[bool(stop.is_acted_on[0])].format(name=name)
     if not stop.is_acted_on.any():
         return STOP_AT_ONCE.format(name=name)
-    action = STOP_AFTER.format(acted=counted(int(stop.is_acted_on.sum()), "row"), name=name, rows=whole(rows))
-    return f"{action} {_expectation(stop.outlook)}"
+    stopping = STOP_AFTER.format(acted=counted(int(stop.is_acted_on.sum()), "row"), name=name, rows=whole(rows))
+    return f"{stopping} {_expectation(stop.outlook)}"
 
 
 def _looked_for(worth: Worth) -> str:
@@ -81,7 +81,7 @@ def _stakes(worth: Worth) -> str:
     return "" if value is None else STAKES.format(value=f"{value:,.15g}", cost=f"{cost:,.15g}")
 
 
-def _action(worth: Worth) -> str:
+def action(worth: Worth) -> str:
     plan = worth.plan
     if not plan.outlook.acted:
         template = ACT_ON_NONE
@@ -105,9 +105,13 @@ def _expectation(outlook: Outlook) -> str:
     if np.isnan(outlook.total.value):
         return EXPECT_FINDS.format(finds=likely(outlook.finds, whole))
     text = EXPECT_TOTAL.format(finds=likely(outlook.finds, whole), total=likely(outlook.total, amount))
+    return f"{text} {risk(outlook)}".strip()
+
+
+def risk(outlook: Outlook) -> str:
     if outlook.total.value < 0:
-        return f"{text} {LOSES}"
-    return f"{text} {MAY_LOSE}" if outlook.total.low < 0 else text
+        return LOSES
+    return MAY_LOSE if outlook.total.low < 0 else ""
 
 
 def _other_ways(worth: Worth) -> tuple[str, ...]:

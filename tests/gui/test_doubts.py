@@ -12,12 +12,10 @@ def leaking():
 
 
 @pytest.mark.parametrize(("button", "is_used"), [("Yes, use it", True), ("No, leave it out", False)])
-def test_a_doubt_stands_above_the_results_until_it_is_answered(user, button, is_used):
+def test_a_doubt_stands_above_the_leaderboard_until_it_is_answered(user, button, is_used):
     page = user.compare(leaking(), ["logistic"])
     assert user.document.card.rivals[0].scores["auc"] < 0.8
-    assert (
-        user.button(button).mapToGlobal(page.rect().topLeft()).y() < page.verdict.mapToGlobal(page.rect().topLeft()).y()
-    )
+    assert user.button(button).mapToGlobal(page.rect().topLeft()).y() < page.tabs.mapToGlobal(page.rect().topLeft()).y()
     user.click(button)
     card = user.document.card
     assert (card.rivals[0].scores["auc"] > 0.95) == is_used

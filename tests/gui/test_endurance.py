@@ -23,6 +23,7 @@ from gui import dialogs
 from gui.help import HelpWindow
 from gui.widgets.panel import ComputedPanel, Panel
 from model.recipe import Validation
+from model.text.headline import headline
 from model.text.verdict import verdict
 from tests.gui.user import LEFT
 from tests.tables import mixed, patients, visits
@@ -87,6 +88,7 @@ def assert_nothing_is_stale(window):
     page = window.page("compare")
     if card and page.isVisible():
         assert page.verdict.text.text() == verdict(card, with_doubts=False)
+        assert page.verdict.lead.text() == headline(card).lead
         assert page.leaderboard.view.grid.card is card or not page.leaderboard.isVisible()
         assert page.outdated.isVisible() == bool(document.is_outdated or document.problem)
 

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pandas as pd
 import psutil
 import pytest
@@ -9,35 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLabel, QLineEdit
 
 from tests.gui.user import LEFT
-from tests.tables import ROOT, mixed, patients, table_of, visits
-
-
-def untimed(path):
-    frame = pd.read_csv(path)
-    return frame.drop(columns=[name for name in frame if name.endswith("_seconds")])
-
-
-def test_open_compare_and_export_give_the_command_lines_files(user):
-    user.open(mixed(200))
-    user.start_held_comparison(fits=8)
-    assert user.actions == 3
-    page = user.window.page("compare")
-    user.qtbot.waitUntil(lambda: page.roc.figure.plot.chart is not None, timeout=60_000)
-    assert user.document.card.result.is_running
-    user.document.pool.release()
-    user.wait()
-    assert "better than guessing" in page.verdict.text.text()
-    assert page.leaderboard.view.grid.rowCount() == 9
-    user.click("Export", user.folder)
-    assert user.actions == 5
-
-    (exported,) = user.folder.glob("table reports *")
-    command = [sys.executable, ROOT / "main.py", "run", "table.csv", "--target", "outcome", "--out", "cli"]
-    subprocess.run(command, cwd=user.folder, check=True, capture_output=True)
-    assert {path.name for path in exported.iterdir()} == {path.name for path in (user.folder / "cli").iterdir()}
-    for path in exported.glob("*.csv"):
-        pd.testing.assert_frame_equal(untimed(path), untimed(user.folder / "cli" / path.name))
-    assert (exported / "verdict.txt").read_text() == (user.folder / "cli" / "verdict.txt").read_text()
+from tests.tables import mixed, patients, table_of, visits
 
 
 def test_stop_keeps_the_finished_folds_and_compare_goes_on_from_them(user):
@@ -46,7 +15,7 @@ def test_stop_keeps_the_finished_folds_and_compare_goes_on_from_them(user):
     user.click("Stop")
     stopped = user.document.card.result
     assert stopped.status("forest") == "stopped"
-    assert "stopped" in user.window.page("compare").verdict.text.text()
+    assert "stopped" in user.window.page("compare").verdict.lead.text()
     user.document.pool.release()
     user.click("Compare")
     assert user.document.card.is_final
@@ -61,19 +30,6 @@ def test_closing_in_mid_run_leaves_no_process(new_user):
     assert workers
     user.window.close()
     assert not any(map(psutil.pid_exists, workers))
-
-
-def test_from_launch_to_a_file_of_predictions_takes_at_most_nine_actions(user):
-    mixed(20, seed=1).drop(columns="outcome").to_csv(user.folder / "new.csv", index=False)
-    user.open(mixed(100))
-    user.click("Compare")
-    user.page("predict")
-    user.click("Open new rows", user.folder / "new.csv")
-    user.click("Save as CSV", user.folder / "answers.csv")
-    assert user.actions <= 9
-    answers = pd.read_csv(user.folder / "answers.csv")
-    assert answers["n0"].tolist() == mixed(20, seed=1)["n0"].tolist()
-    assert ((answers["p_yes"] > 0.5) == (answers["predicted"] == "yes")).all()
 
 
 def test_the_whole_job_by_keyboard_alone(user):

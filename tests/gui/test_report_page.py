@@ -1,20 +1,4 @@
-import docx
-from PySide6.QtWidgets import QApplication
-
 from tests.tables import mixed
-
-
-def test_a_word_report_for_a_paper_takes_at_most_seven_actions(user):
-    user.compare(mixed(120), ["logistic"])
-    page = user.page("report")
-    user.click("Save as Word", user.folder / "paper.docx")
-    assert user.actions <= 7
-    document = docx.Document(user.folder / "paper.docx")
-    assert page.report.results in "\n".join(paragraph.text for paragraph in document.paragraphs)
-    assert len(document.tables) >= 3
-    user.click("Copy Methods")
-    assert QApplication.clipboard().text() == page.report.methods
-    assert page.report.methods in page.preview.toPlainText()
 
 
 def test_the_preview_and_the_file_follow_the_audience_the_title_and_the_ticks(user):

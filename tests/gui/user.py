@@ -79,6 +79,14 @@ class User:
             menu = action.menu() if action.menu() else None
         self.wait()
 
+    def choose_in_menu_bar(self, title, *path, answer=None):
+        """One action, like a choice in a list."""
+        self.actions += 1
+        bar = self.window.menuBar()
+        heading = next(action for action in bar.actions() if action.text().replace("&", "") == title)
+        QTest.mouseClick(bar, LEFT, pos=bar.actionGeometry(heading).center())
+        self.choose(*path, answer=answer)
+
     def press(self, keys, answer=None):
         self.answers += [answer] * (answer is not None)
         self.window.activateWindow()

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QObject, QPointF, QSize, Qt
+from PySide6.QtCore import QObject, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QCheckBox, QMenu, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem
 
 from gui import theme
 from gui.document import Document, Topic
 from gui.help import glossary, show_topic
-from gui.widgets.controls import Picker, column, framed, label, named, row, tooltip
+from gui.widgets.controls import STRETCH, Picker, column, framed, label, named, row, tooltip
 from gui.widgets.panel import Panel
 from gui.widgets.tables import DECORATION, DISPLAY, FOREGROUND, TOOLTIP, FrameModel, FrameView, Index
 from model.evaluate.scorecard import Scorecard
@@ -21,8 +21,8 @@ from model.metrics import METRICS
 INTERVAL, TRAINING, CLASSIFYING, CLARITY, NOTES = "95% interval", "Training", "Classifying", "Understandable", "Notes"
 _TOPICS = {INTERVAL: "Interval", TRAINING: "Time", CLASSIFYING: "Time", CLARITY: "Understandable"}
 _TOPICS |= {metric.term: metric.term for metric in METRICS.values()}
-_USUAL = ("accuracy", "auc", "f1")
-MOST_LINES_SHOWN = 10
+_USUAL = ("accuracy", "auc")
+_INTERVAL_TEXT = "0.00–0.00"
 
 
 def _frame(card: Scorecard, every_metric: bool) -> pd.DataFrame:
@@ -33,9 +33,7 @@ def _frame(card: Scorecard, every_metric: bool) -> pd.DataFrame:
         low, high = card.intervals.get(name, {}).get(ranking.key, (np.nan, np.nan))
         scores = [own.scores[metric.key] if own else np.nan for metric in (ranking, *others)]
         times = [own.mean(field) if own else np.nan for field in ("train_seconds", "predict_seconds")]
-        note = card.note(name)
-        if card.result.status(name) == "running":
-            note = f"{len(card.result.outcomes[name])} of {len(card.study.folds)} folds"
+        note = _short_note(card, name) if card.result.status(name) == "running" else card.note(name)
         interval = "" if np.isnan(low) else f"{low:.2f}–{high:.2f}"
         lines.append([title(name), scores[0], interval, *scores[1:], *times, entry_of(name).clarity, note])
     headings = [
@@ -48,7 +46,19 @@ def _frame(card: Scorecard, every_metric: bool) -> pd.DataFrame:
         CLARITY,
         NOTES,
     ]
-    return pd.DataFrame(lines, columns=headings).drop(columns=[] if every_metric else [CLASSIFYING])
+    return pd.DataFrame(lines, columns=headings).drop(columns=[] if every_metric else [TRAINING, CLASSIFYING, CLARITY])
+
+
+def _short_note(card: Scorecard, name: str) -> str:
+    """The whole note is the tooltip, and stands below the table."""
+    result = card.result
+    if name in result.failures:
+        return "Failed"
+    if result.status(name) != "ok":
+        return f"{len(result.outcomes[name])} of {len(card.study.folds)} folds"
+    if name in card.predictions and card.overfitting(name):
+        return "Overfits"
+    return "See note" if card.note(name) else ""
 
 
 class _Model(FrameModel):
@@ -63,9 +73,7 @@ class _Model(FrameModel):
                 "" if np.isnan(seconds) else f"{seconds:.1f} s" if seconds >= 1 else f"{max(1, 1000 * seconds):.0f} ms"
             )
         if self.names[column] == NOTES and self.card:
-            # Only the start fits here. The whole note is the tooltip, and stands below the table.
-            has_failed = self.card.names[row] in self.card.result.failures
-            return "Failed" if has_failed else super().text(row, column).partition(":")[0]
+            return _short_note(self.card, self.card.names[row])
         return super().text(row, column)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -101,7 +109,7 @@ class _IntervalPainter(QStyledItemDelegate):
         lowest, highest, area = (
             np.nanmin(list(spans.values())),
             np.nanmax(list(spans.values())),
-            option.rect.adjusted(option.fontMetrics.horizontalAdvance("0.00–0.00") + 22, 0, -10, 0),
+            option.rect.adjusted(option.fontMetrics.horizontalAdvance(_INTERVAL_TEXT) + 22, 0, -10, 0),
         )
         low, high, middle = (
             QPointF(area.left() + area.width() * (value - lowest) / max(highest - lowest, 1e-9), area.center().y() + 1)
@@ -117,6 +125,25 @@ class _IntervalPainter(QStyledItemDelegate):
 
 class _View(FrameView):
     grid: _Model
+    wanted_width = 0
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.wanted_width, self.minimumHeight())
+
+    def fit(self, may_scroll: bool) -> None:
+        """Makes room for every line and column."""
+        last = len(self.grid.names) - 1
+        self.setColumnWidth(0, self.columnWidth(0) + 2 * self.iconSize().width())
+        self.setColumnWidth(2, self.fontMetrics().horizontalAdvance(_INTERVAL_TEXT) * 5 // 2)
+        # As wide as a run's progress, so that the plots do not move when it ends.
+        notes = [self.grid.text(line, last) for line in range(self.grid.rowCount())]
+        notes_width = max(self.fontMetrics().horizontalAdvance(f"{text}xxx") for text in ("9 of 10 folds", *notes))
+        self.setColumnWidth(last, notes_width)
+        self.wanted_width = sum(map(self.columnWidth, range(last))) + notes_width + 2 * self.frameWidth()
+        scroll_bar = self.horizontalScrollBar().sizeHint().height() if may_scroll else 0
+        lines = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
+        self.setFixedHeight(lines + 2 * self.frameWidth() + scroll_bar)
+        self.updateGeometry()
 
     def fill_menu(self, menu: QMenu) -> None:
         super().fill_menu(menu)
@@ -144,6 +171,7 @@ class RankingPanel(Panel):
 
 class LeaderboardPanel(Panel):
     watches = Topic.CARD | Topic.FOCUS | Topic.THEME
+    fitted = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -157,7 +185,8 @@ class LeaderboardPanel(Panel):
         self.every.clicked.connect(self.refresh)
         self.options = framed(row(self.every, self.ranking, spacing=10))
         self.note = label(style="quiet", wrap=True)
-        self.setLayout(column(self.view, self.note, spacing=3))
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(column(self.view, self.note, STRETCH, spacing=4))
         self._is_filling = False
 
     def refresh(self) -> None:
@@ -170,22 +199,14 @@ class LeaderboardPanel(Panel):
         if card is None:
             return
         self._is_filling = True
-        if card is not view.grid.card or self.every.isChecked() != (
-            METRICS["kappa"].term in view.grid.names and METRICS["mcc"].term in view.grid.names
-        ):
+        if card is not view.grid.card or self.every.isChecked() != (TRAINING in view.grid.names):
             positive = None if card.study.positive is None else card.study.dataset.class_names[card.study.positive]
             tips = {heading: glossary()[topic] for heading, topic in _TOPICS.items()}
             tips |= {metric.term: f"{metric.plain}. {metric.explained(positive)}" for metric in METRICS.values()}
             view.grid.card = card
             view.present(_frame(card, self.every.isChecked()), tips)
-            view.setColumnWidth(0, view.columnWidth(0) + 18)
-            view.setColumnWidth(2, 180)
-            view.setColumnWidth(len(view.grid.names) - 1, 60)
-            lines = min(len(card.names), MOST_LINES_SHOWN)
-            scroll_bar = view.horizontalScrollBar().sizeHint().height() * self.every.isChecked()
-            view.setFixedHeight(
-                view.horizontalHeader().sizeHint().height() + lines * view.rowHeight(0) + 3 + scroll_bar
-            )
+            view.fit(may_scroll=self.every.isChecked())
+            self.fitted.emit()
         view.selectRow(card.names.index(name))
         view.viewport().update()
         self._is_filling = False

@@ -1,44 +1,29 @@
-"""The Compare page: the choices on the left, and the verdict, leaderboard and plots on the right."""
+"""The Results page: the answer, the evidence, and what to do next."""
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
 
-from gui.document import Document, Topic
+from gui.document import Document
 from gui.explore.confusion import LiveConfusionView
 from gui.explore.curves import LiveRocView
 from gui.explore.view import FigureView
 from gui.jobs import Work
 from gui.pages.compare.history import HistoryPanel
 from gui.pages.compare.leaderboard import LeaderboardPanel
+from gui.pages.compare.legend import Legend
+from gui.pages.compare.next_steps import NextSteps
+from gui.pages.compare.verdict import VerdictPanel
 from gui.plots.heatmap import HeatmapPlot
 from gui.storage import Storage
-from gui.widgets.blank_rows import BlankRowsButton
-from gui.widgets.controls import STRETCH, column, framed, label, named, row, scrolled
+from gui.widgets.controls import column, framed, named, row, scrolled
 from gui.widgets.doubts import DoubtsPanel
 from gui.widgets.outdated import OutdatedNotice
-from gui.widgets.panel import Panel
 from model.charts import grids
 from model.evaluate.scorecard import Scorecard
-from model.text.verdict import verdict
 
-
-class VerdictPanel(Panel):
-    watches = Topic.CARD
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.text = label(wrap=True)
-        self.text.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        self.blank_rows = BlankRowsButton(document)
-        self.setLayout(column(framed(column(self.text, row(self.blank_rows, STRETCH), margin=10), "card")))
-
-    def refresh(self) -> None:
-        card = self.document.card
-        waiting = "Press Compare to test the ticked classifiers. What the results mean will stand here, in plain words."
-        self.text.setText(
-            waiting
-            if card is None
-            else verdict(card, with_doubts=False) or "Comparing… The verdict follows when all folds have finished."
-        )
+# The least room for the two plots.
+PLOT_LINES, PLOT_LETTERS = 12, 64
 
 
 class DifferencesView(FigureView):
@@ -52,24 +37,47 @@ class DifferencesView(FigureView):
         return lambda watch: grids.differences(card)
 
 
+class Evidence(QWidget):
+    """The leaderboard, with the plots beside it, or below it where the page is narrow."""
+
+    def __init__(self, leaderboard: LeaderboardPanel, roc: QWidget, confusion: QWidget, legend: Legend) -> None:
+        super().__init__()
+        self.leaderboard, plots = leaderboard, row()
+        for plot in (roc, confusion):
+            plot.setMinimumHeight(PLOT_LINES * self.fontMetrics().height())
+            plots.addWidget(plot, 1)
+        self.plots = framed(column(plots, legend, spacing=4, grow=plots))
+        self.sides = row(leaderboard, self.plots, spacing=16, grow=self.plots)
+        self.setLayout(self.sides)
+        self.sides.setContentsMargins(0, 4, 0, 0)
+        leaderboard.fitted.connect(self._arrange)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        left_over = self.width() - self.leaderboard.view.sizeHint().width()
+        is_wide = left_over >= self.fontMetrics().horizontalAdvance("x" * PLOT_LETTERS)
+        self.sides.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
+
+
 class Page(QWidget):
     def __init__(self, document: Document, storage: Storage) -> None:
         super().__init__()
         self.verdict, self.leaderboard = VerdictPanel(document), LeaderboardPanel(document)
         self.roc, self.confusion = LiveRocView(document), LiveConfusionView(document)
         self.differences, self.history = DifferencesView(document), HistoryPanel(document)
-        plots = row(spacing=10)
-        plots.addWidget(self.roc, 1)
-        plots.addWidget(self.confusion, 1)
-        self.tabs = named(QTabWidget(), "Results")
-        named(self.tabs.tabBar(), "Results")
-        self.tabs.addTab(framed(column(self.leaderboard, plots, spacing=6, grow=plots)), "Leaderboard")
+        self.legend = Legend(document)
+        self.tabs = named(QTabWidget(), "Evidence")
+        named(self.tabs.tabBar(), "Evidence")
+        self.tabs.addTab(Evidence(self.leaderboard, self.roc, self.confusion, self.legend), "Leaderboard")
         self.tabs.addTab(self.differences, "Differences")
         self.tabs.addTab(self.history, "History")
         self.tabs.setCornerWidget(self.leaderboard.options)
         self.outdated, self.doubts = OutdatedNotice(document), DoubtsPanel(document)
         # On a small screen, with rows selected below, the results scroll instead of stretching the window.
-        results = scrolled(
-            column(self.outdated, self.doubts, self.verdict, self.tabs, spacing=6, grow=self.tabs), "Results"
-        )
-        self.setLayout(row(results))
+        results = scrolled(column(self.outdated, self.verdict, self.doubts, self.tabs, grow=self.tabs), "Results")
+        self.setLayout(column(results, NextSteps(document), grow=results))
