@@ -165,7 +165,9 @@ def _what_to_report(card: Scorecard, best: str) -> str:
 
 def _advice(card: Scorecard, best: str) -> str:
     if not card.beats_guessing:
-        return _joined(sentence(MAY_BE_LUCK, classifier=in_sentence(best)), verdict.awaited(card))
+        return _joined(
+            sentence(MAY_BE_LUCK, classifier=in_sentence(best)), verdict.rare_factor(card), verdict.awaited(card)
+        )
     return _joined(_which_to_use(card, best), verdict_mistakes.at_threshold(card, best), verdict.awaited(card))
 
 

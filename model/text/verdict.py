@@ -57,13 +57,13 @@ def _on_the_scores(card: Scorecard) -> str:
             few_test_rows(card)
             or verdict_mistakes.at_threshold(card, best)
             or verdict_mistakes.weakest_class(card, best),
-            _rare_factor(card) if card.predictions[best].scores["auc"] < TELLING_AUC else "",
+            rare_factor(card) if card.predictions[best].scores["auc"] < TELLING_AUC else "",
             chosen_columns.in_verdict(card),
         ]
     else:
         sentences = [
             verdict_guessing.NOBODY_BEATS_IT,
-            _rare_factor(card),
+            rare_factor(card),
             verdict_guessing.what_it_gets(card),
             verdict_guessing.could_still_be(card, best),
             verdict_guessing.class_looked_for(card),
@@ -108,7 +108,7 @@ def few_test_rows(card: Scorecard) -> str:
     return sentence(template, rows=counted(rows, "test row"), step=percent(1 / rows))
 
 
-def _rare_factor(card: Scorecard) -> str:
+def rare_factor(card: Scorecard) -> str:
     """The surest one."""
     return next((finding.message for finding in card.study.findings if finding.kind == "rare_factor"), "")
 

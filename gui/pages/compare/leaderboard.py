@@ -54,8 +54,8 @@ def _short_note(card: Scorecard, name: str) -> str:
     result = card.result
     if name in result.failures:
         return "Failed"
-    if result.status(name) != "ok":
-        return f"{len(result.outcomes[name])} of {len(card.study.folds)} folds"
+    if (scored := len(result.scored_folds(name))) < len(card.study.folds):
+        return f"{scored} of {len(card.study.folds)} folds"
     if name in card.predictions and card.overfitting(name):
         return "Overfits"
     return "See note" if card.note(name) else ""
@@ -197,6 +197,7 @@ class LeaderboardPanel(Panel):
         self.note.setText(f"{title(name)}. {note}" if note else "")
         self.note.setVisible(bool(note))
         if card is None:
+            self.fitted.emit()
             return
         self._is_filling = True
         if card is not view.grid.card or self.every.isChecked() != (TRAINING in view.grid.names):
@@ -206,7 +207,7 @@ class LeaderboardPanel(Panel):
             view.grid.card = card
             view.present(_frame(card, self.every.isChecked()), tips)
             view.fit(may_scroll=self.every.isChecked())
-            self.fitted.emit()
+        self.fitted.emit()
         view.selectRow(card.names.index(name))
         view.viewport().update()
         self._is_filling = False

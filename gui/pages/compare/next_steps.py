@@ -21,4 +21,5 @@ class NextSteps(Panel):
         self.setLayout(row(label("Next:", "heading"), BlankRowsButton(document), *buttons, STRETCH))
 
     def refresh(self) -> None:
-        self.setEnabled(self.document.card is not None and self.document.card.is_final)
+        card = self.document.card
+        self.setEnabled(card is not None and card.best is not None and not card.result.is_live)

@@ -47,7 +47,7 @@ class Evidence(QWidget):
             plot.setMinimumHeight(PLOT_LINES * self.fontMetrics().height())
             plots.addWidget(plot, 1)
         self.plots = framed(column(plots, legend, spacing=4, grow=plots))
-        self.sides = row(leaderboard, self.plots, spacing=16, grow=self.plots)
+        self.sides = row(leaderboard, self.plots, grow=self.plots)
         self.setLayout(self.sides)
         self.sides.setContentsMargins(0, 4, 0, 0)
         leaderboard.fitted.connect(self._arrange)
@@ -59,6 +59,7 @@ class Evidence(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
+        self.sides.setSpacing(0 if self.leaderboard.view.isHidden() else 16)
         left_over = self.width() - self.leaderboard.view.sizeHint().width()
         is_wide = left_over >= self.fontMetrics().horizontalAdvance("x" * PLOT_LETTERS)
         self.sides.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
