@@ -23,5 +23,5 @@ def test_compare_leads_to_the_results_and_the_only_stop_takes_its_place(user):
     assert not page.verdict.text.isVisible()
     user.click("More")
     assert page.verdict.text.isVisible()
-    user.click("What matters most")
+    user.click("What matters most", wait=False)
     assert user.window.page("explore").view("importance").isVisible()
