@@ -14,6 +14,7 @@ from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 from model.evaluate.scorecard import Scorecard
 from model.experiment.tasks import ALL_ROWS
+from model.recipe import STANDARD
 from tests.tables import fitted_here, patients, study_of, visits
 
 FRESH_ROWS = 20_000
@@ -34,7 +35,7 @@ def simulate(setting, seed):
     warnings.simplefilter("ignore")
     threadpoolctl.threadpool_limits(1)
     rows, make = SETTINGS[setting]
-    study = study_of(make(rows, seed), positive="sick")
+    study = study_of(make(rows, seed), STANDARD, positive="sick", calibrate=False)
     card = Scorecard(fitted_here(study))
     lines = [{"classifier": rival.name, "winner": bool(card.beats_guessing)} for rival in card.rivals]
     if not setting.startswith("noise"):
