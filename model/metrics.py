@@ -142,10 +142,12 @@ class Metric:
     direction: int = 1  # -1 where lower is better.
     low: float = 0.0
     high: float = 1.0
+    clinical_term: str = ""  # Where medicine has a word of its own.
 
     @property
     def name(self) -> str:
-        return f"{self.plain} ({self.in_text})"
+        terms = f"{self.clinical_term}, {self.in_text}" if self.clinical_term else self.in_text
+        return f"{self.plain} ({terms})"
 
     @property
     def in_text(self) -> str:
@@ -182,6 +184,7 @@ METRICS = {
             "Alarms that are right",
             "Of the rows predicted to be {case}, the share that really are; also called positive predictive value.",
             partial(_class_score, "precision"),
+            clinical_term="PPV",
         ),
         Metric(
             "recall",
@@ -189,6 +192,7 @@ METRICS = {
             "Cases found",
             "Of the rows that really are {case}, the share that are found; also called sensitivity.",
             partial(_class_score, "recall"),
+            clinical_term="sensitivity",
         ),
         Metric(
             "f1",

@@ -14,6 +14,7 @@ from gui.widgets.panel import ComputedPanel
 from model.charts import insight
 from model.charts.shapes import Bars
 from model.evaluate.cases import Cases
+from model.evaluate.ranking import row_name
 from model.evaluate.reasons import explanation, marked_words
 from model.experiment.pool import Pool
 from model.experiment.wording import MarkedText
@@ -24,7 +25,9 @@ def explained(case: Cases, wanted: int | None, pool: Pool, watch: Watch) -> tupl
     frame = explanation(case, wanted, pool, watch)
     actual = None if case.actual is None else case.dataset.class_names[case.actual[0]]
     words = marked_words(case, frame["most_probable"].iloc[0], pool, watch)
-    return insight.reasons(frame, case.classifier, actual), words
+    # The place of a blank row among the others is not its number in the table.
+    name = "this row" if actual is None else row_name(case.card.study, int(case.rows[0]))
+    return insight.reasons(frame, case.classifier, actual, case.dataset.class_names, name), words
 
 
 class CasePanel(ComputedPanel):

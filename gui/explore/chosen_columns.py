@@ -1,6 +1,7 @@
 """The columns that are kept, beside the score for each number of them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -16,9 +17,11 @@ from gui.widgets.panel import STOPPED
 from model.charts import chosen_columns as charts
 from model.charts.shapes import Bars, Lines
 from model.errors import InputError
-from model.evaluate.chosen_columns import choice_for, score_by_columns
+from model.evaluate.chosen_columns import choice_for, choices, score_by_columns
 from model.evaluate.scorecard import Scorecard
 from model.experiment.tasks import BEST_COLUMNS
+from model.learn.catalogue import title
+from model.recipe import BASELINE
 from model.watch import StoppedError, Watch
 
 
@@ -39,19 +42,27 @@ class ChosenColumnsView(View):
         figures.setStretch(1, 1)
         self.arrange(figures)
 
+    def classifiers(self, card: Scorecard) -> list[str]:
+        choosers = choices(card.result)
+        return [
+            name for name in card.predictions if name in choosers or (BEST_COLUMNS in choosers and name != BASELINE)
+        ]
+
     def work(self, card: Scorecard, name: str) -> Work:
         choice = choice_for(card.result, name)
         if choice is None:
             raise InputError(
                 "Open the classifiers in the top bar, and tick the lasso or set Best columns. Then press Compare."
             )
-        name = choice.chooser
         scores = self.kept(card, name, None, partial(score_by_columns, card.result, name))
 
         def outcomes(watch: Watch) -> Iterator[Bars | Lines | str]:
             """The bars need no fit, so they do not wait for the curve."""
-            yield charts.frequencies(choice)
-            if name != BEST_COLUMNS:
+            bars = charts.frequencies(choice)
+            if choice.chooser == BEST_COLUMNS:
+                yield replace(bars, title=f"{title(name)}, with {bars.title}")
+            else:
+                yield bars
                 yield "Scoring each number of columns…"
                 try:
                     yield charts.scores(scores(watch), card, name)

@@ -18,6 +18,12 @@ from model.metrics import METRICS
 from model.words import quoted
 
 METRIC_TIPS = {metric.term: f"{metric.plain}. {metric.explained()}" for metric in METRICS.values()}
+_CLASS_HEADINGS = {
+    "class": "Class",
+    "support": "Rows",
+    "precision": "Alarms right\n(PPV, precision)",
+    "recall": "Cases found\n(sensitivity, recall)",
+}
 METRIC_HEADINGS = {key: metric.term for key, metric in METRICS.items()}
 
 
@@ -67,7 +73,7 @@ class ConfusionView(View):
 
         def outcome(_: object) -> tuple[Heatmap, pd.DataFrame]:
             scores = reports.class_table(own).round({"support": 0}).astype({"support": int}).drop(columns="specificity")
-            headings = METRIC_HEADINGS | {"class": "Class", "support": "Rows"}
+            headings = METRIC_HEADINGS | _CLASS_HEADINGS
             return grids.confusion(own.confusion, card.study.dataset.class_names, name, as_shares), scores.rename(
                 columns=headings
             )
@@ -77,5 +83,4 @@ class ConfusionView(View):
     def display(self, outcome: tuple[Heatmap, pd.DataFrame]) -> None:
         self.figure.present(outcome[0])
         self.classes.present(outcome[1], METRIC_TIPS)
-        self.classes.setColumnWidth(0, min(130, self.classes.columnWidth(0)))
-        self.classes.setFixedWidth(self.classes.horizontalHeader().length() + 20)
+        self.classes.take_width(self.width() * 2 // 5)

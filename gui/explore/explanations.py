@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from PySide6.QtWidgets import QLineEdit
 
 from gui.document import Document, Topic
 from gui.explore.case import explained
@@ -13,22 +14,25 @@ from gui.plots.bars import BarsPlot
 from gui.plots.frame import PlotFrame
 from gui.plots.lines import LinesPlot
 from gui.plots.tree import TreePlot
-from gui.widgets.controls import Number, Picker, Stack, column, label, row
+from gui.widgets.controls import Number, Picker, Stack, column, label, named, row
 from gui.widgets.marked_text import MarkedTexts
 from gui.widgets.tables import FrameView
 from model.charts import insight
 from model.charts.shapes import Bars, Chart, Tree
+from model.errors import InputError
 from model.evaluate import explain, tree, words
 from model.evaluate.cases import Cases
+from model.evaluate.ranking import identifiers, row_named
 from model.evaluate.scorecard import Scorecard
+from model.experiment.study import Study
 from model.experiment.wording import MarkedText
 from model.learn.catalogue import entry_of
 from model.watch import Watch
+from model.words import shortened
 
 
-def _able(card: Scorecard, name: str, shows: str) -> str:
-    """The classifier in focus if it has this to show, and else the best one that has."""
-    return next((own for own in (name, *card.predictions) if entry_of(own).shows == shows), name)
+def _showing(card: Scorecard, shows: str) -> list[str]:
+    return [name for name in card.predictions if entry_of(name).shows == shows]
 
 
 class ImportanceView(FigureView):
@@ -58,6 +62,10 @@ class EffectView(View):
         self.column.picked.connect(self.refresh)
         self.arrange(self.figures, label("Column"), self.column)
 
+    @staticmethod
+    def applies_to(study: Study) -> bool:
+        return not all(feature.is_text for feature in study.dataset.features)
+
     def work(self, card: Scorecard, name: str) -> Work:
         dataset = card.study.dataset
         varied = {index: feature.name for index, feature in enumerate(dataset.features) if not feature.is_text}
@@ -82,19 +90,24 @@ class WeightsView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.figure, self.table = PlotFrame(BarsPlot()), FrameView("Weights and odds ratios")
-        self.table.setFixedWidth(390)
         self.arrange(row(self.figure, self.table, spacing=14, grow=self.figure))
 
+    def classifiers(self, card: Scorecard) -> list[str]:
+        return _showing(card, "weights")
+
     def work(self, card: Scorecard, name: str) -> Work:
-        name, wanted = _able(card, name, "weights"), card.study.dataset.class_names[card.study.of_interest]
+        classes = card.study.dataset.class_names
+        wanted = classes[card.study.of_interest]
         frame = self.kept(card, name, None, partial(explain.coefficients, card.result, name))
-        return lambda watch: insight.weights(frame(watch).loc[lambda own: own["class"] == wanted], name, wanted)
+        return lambda watch: insight.weights(
+            frame(watch).loc[lambda own: own["class"] == wanted], name, wanted, classes
+        )
 
     def display(self, outcome: Bars) -> None:
         self.figure.present(outcome)
         headings = {"term": "Column", "weight": "Weight", "odds_ratio": "Shrunk odds ratio"}
         self.table.present(outcome.frame()[list(headings)].rename(columns=headings))
-        self.table.setColumnWidth(0, 160)
+        self.table.take_width(self.width() * 2 // 5)
 
 
 class WordsView(FigureView):
@@ -108,13 +121,17 @@ class WordsView(FigureView):
         self.wanted, self._offered = wanted, tuple[str, ...]()
         self.wanted.picked.connect(self.refresh)
 
+    @staticmethod
+    def applies_to(study: Study) -> bool:
+        return words.has_text(study.dataset)
+
     def work(self, card: Scorecard, name: str) -> Work:
         classes = card.study.target.names
         if classes != self._offered:
             self.wanted.offer({own: own for own in classes}, classes[card.study.of_interest])
             self._offered = classes
         frame, wanted = self.kept(card, name, None, partial(words.word_weights, card.result, name)), self.wanted.value
-        return lambda watch: insight.words(frame(watch), name, wanted)
+        return lambda watch: insight.words(frame(watch), name, wanted, classes)
 
 
 class TreeView(View):
@@ -132,8 +149,10 @@ class TreeView(View):
         self.form.picked.connect(self.forms.setCurrentIndex)
         self.arrange(self.forms, label("Show as"), self.form)
 
+    def classifiers(self, card: Scorecard) -> list[str]:
+        return _showing(card, "rules")
+
     def work(self, card: Scorecard, name: str) -> Work:
-        name = _able(card, name, "rules")
         root = self.kept(card, name, None, partial(tree.grown_tree, card.result, name))
 
         def outcome(watch: Watch) -> tuple[Tree, pd.DataFrame]:
@@ -159,7 +178,11 @@ class RowView(View):
         )
         super().__init__(document)
         self.figure, self.texts = PlotFrame(BarsPlot()), MarkedTexts()
-        self.arrange(column(self.texts, self.figure, grow=self.figure), label("Row"), number)
+        self.identifier = named(QLineEdit(), "Identifier of the row to explain", "Type an identifier, and press Enter.")
+        self.identifier_name = label()
+        self.identifier.returnPressed.connect(self._find)
+        body = column(self.texts, self.figure, grow=self.figure)
+        self.arrange(body, self.identifier_name, self.identifier, label("Row"), number)
         self.number, self._is_chosen = number, False
         self.number.entered.connect(self._choose)
         document.changed.connect(self._follow_selection)
@@ -168,6 +191,23 @@ class RowView(View):
     def _choose(self) -> None:
         self._is_chosen = True
         self.refresh()
+
+    def _find(self) -> None:
+        if card := self.document.card:
+            try:
+                self.number.display(row_named(card.study, self.identifier.text()) + 1)
+            except InputError as error:
+                self.give_up(str(error))
+            else:
+                self._choose()
+
+    def _show_identifier(self, study: Study) -> None:
+        names, position = identifiers(study), int(self.number.value()) - 1
+        for part in (self.identifier_name, self.identifier):
+            part.setVisible(names is not None)
+        if names is not None:
+            self.identifier_name.setText(shortened(names.name, 30))
+            self.identifier.setText(names.cell(position) if position < len(names) else "")
 
     def _follow_selection(self, topics: Topic) -> None:
         if Topic.TABLE in topics:
@@ -181,6 +221,7 @@ class RowView(View):
         study, dataset = card.study, card.study.dataset
         if not self._is_chosen:
             self.number.display(dataset.rows[card.predictions[name].rows.min()] + 1)
+        self._show_identifier(study)
         index = study.tested_row(int(self.number.value()))
         case = Cases.tested(card, name, np.array([index]))
         return self.kept(card, name, (index, dataset.rows[index], case.predicted[0]), partial(explained, case, None))

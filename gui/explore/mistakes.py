@@ -9,6 +9,7 @@ from gui.widgets.controls import column, label
 from gui.widgets.tables import FrameView
 from model.errors import InputError
 from model.evaluate import explain
+from model.evaluate.ranking import identifiers
 from model.evaluate.scorecard import Scorecard
 from model.experiment.study import Study
 from model.words import counted
@@ -24,7 +25,8 @@ _HEADINGS = {
 
 class MistakesView(View):
     key = "mistakes"
-    name, awaited, needs_classifier, needs_fits = "Mistakes", "the hardest rows", False, True
+    name, awaited, needs_fits = "Mistakes", "the hardest rows", True
+    needs_classifier, instead_of_classifier = False, "All classifiers"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -38,7 +40,10 @@ class MistakesView(View):
         def outcome(_: object) -> tuple[Study, pd.DataFrame]:
             if (frame := explain.mistakes(card)).empty:
                 raise InputError("There is no row that most classifiers get wrong.")
-            return card.study, frame.rename(columns=_HEADINGS)
+            shown = frame.rename(columns=_HEADINGS)
+            if (names := identifiers(card.study)) is not None:
+                shown.insert(0, names.name, names.texts(frame["row"].to_numpy() - 1).to_pylist(), allow_duplicates=True)
+            return card.study, shown
 
         return outcome
 

@@ -15,7 +15,8 @@ from model.evaluate.scorecard import Scorecard
 
 class GapView(FigureView):
     key = "gaps"
-    name, awaited, needs_classifier = "Training against test", "which classifiers overfit", False
+    name, awaited = "Training against test", "which classifiers overfit"
+    needs_classifier, instead_of_classifier = False, "All classifiers"
     topic = "Overfitting"
 
     def __init__(self, document: Document) -> None:

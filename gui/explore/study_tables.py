@@ -1,5 +1,6 @@
 """The tables of a paper that describe the data, and not a classifier: odds ratios and participants."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -8,16 +9,21 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from gui.document import Document
 from gui.explore.view import View
 from gui.jobs import Work
-from gui.widgets.controls import Picker, column, label, named
+from gui.plots.forest import ForestPlot
+from gui.plots.frame import PlotFrame
+from gui.widgets.controls import Picker, Stack, column, framed, label, named, row
 from gui.widgets.tables import FrameView
+from model.charts.shapes import Forest
 from model.evaluate.odds_ratios import odds_ratios
 from model.evaluate.scorecard import Scorecard
 from model.report.blocks import Table
-from model.report.sections.odds_ratios import odds_table
+from model.report.sections.odds_ratios import odds_forests, odds_table
 from model.report.sections.participants import characteristics, flow_table
 from model.report.sections.sample_size import sample_size_section
 from model.report.subject import Subject
 from model.watch import Watch
+
+ABOUT_THE_DATA = "None: about the data"
 
 
 class JournalTable(QWidget):
@@ -37,34 +43,57 @@ class JournalTable(QWidget):
 
 class OddsRatiosView(View):
     key = "odds_ratios"
-    name, awaited, needs_fits, needs_classifier = "Odds ratios", "odds ratios with their intervals", True, False
+    name, awaited, needs_fits = "Odds ratios", "odds ratios with their intervals", True
+    needs_classifier, instead_of_classifier = False, ABOUT_THE_DATA
     topic = "Odds ratio"
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.table = JournalTable("Odds ratios")
         self.equation = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "The equation")
-        self.equation.setFixedHeight(7 * self.fontMetrics().height())
-        self.arrange(column(self.table, label("The equation", "heading"), self.equation, grow=self.table))
+        self.figure, self._forests = PlotFrame(ForestPlot()), dict[str, Forest]()
+        self.form, self.forms = Picker("Plot, table or equation"), Stack()
+        self.form.offer({0: "a plot", 1: "a table", 2: "the equation"})
+        for part in (self.figure, self.table, self.equation):
+            self.forms.addWidget(part)
+        self.wanted = Picker("Class whose odds ratios are drawn", letters=20)
+        self.class_choice = framed(row(label("Class"), self.wanted))
+        self.class_choice.hide()
+        for picker in (self.form, self.wanted):
+            picker.picked.connect(self._show)
+        self.arrange(self.forms, label("Show as"), self.form, self.class_choice)
 
     def work(self, card: Scorecard, name: str) -> Work:
         fitted = self.kept(card, name, card.study.of_interest, lambda _, watch: odds_ratios(card.result, watch))
+        classes = card.study.dataset.class_names
 
-        def outcome(watch: Watch) -> tuple[Table, str]:
+        def outcome(watch: Watch) -> tuple[Table, str, dict[str, Forest], str]:
             odds = fitted(watch)
-            equations = [" ".join(odds.equation(each)) for each in odds.fits]
-            return odds_table(odds), "\n\n".join([*equations, odds.how_to_use])
+            equations = "\n\n".join([*(" ".join(odds.equation(each)) for each in odds.fits), odds.how_to_use])
+            return odds_table(odds), equations, odds_forests(odds, classes), classes[card.study.of_interest]
 
         return outcome
 
-    def display(self, outcome: tuple[Table, str]) -> None:
-        self.table.present(outcome[0])
-        self.equation.setPlainText(outcome[1])
+    def display(self, outcome: tuple[Table, str, dict[str, Forest], str]) -> None:
+        table, equations, self._forests, of_interest = outcome
+        self.table.present(table)
+        self.equation.setPlainText(equations)
+        chosen = self.wanted.value if self.wanted.value in self._forests else of_interest
+        self.wanted.offer({name: name for name in self._forests}, chosen)
+        self._show()
+
+    def _show(self) -> None:
+        self.forms.setCurrentIndex(self.form.value)
+        self.class_choice.setVisible(len(self._forests) > 1 and self.forms.currentWidget() is self.figure)
+        if self._forests:
+            chart = self._forests[self.wanted.value]
+            self.figure.present(replace(chart, handling=self.table.footnote.text()))
 
 
 class ParticipantsView(View):
     key = "participants"
     name, awaited, needs_fits = "Participants", "who was analysed, and whether they were enough", True
+    needs_classifier, instead_of_classifier = False, ABOUT_THE_DATA
     topic = "Participants"
 
     def __init__(self, document: Document) -> None:

@@ -81,7 +81,7 @@ class ThresholdPanel(QWidget):
                 grow=self.matrix,
             )
         )
-        self.setFixedWidth(285)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{METRICS['precision'].name}    100.0%    "))
 
     def present(self, predictions: Predictions) -> None:
         self.predictions, study = predictions, predictions.study

@@ -14,6 +14,7 @@ from model.charts.shapes import Chart
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
+from model.experiment.study import Study
 from model.watch import Watch
 
 T = TypeVar("T")
@@ -27,6 +28,21 @@ class View(ComputedPanel):
     topic = ""  # Its term in the glossary.
     needs_fits = False
     needs_classifier = True
+    instead_of_classifier = "None yet"  # What the selector says when the view shows no single classifier.
+
+    @staticmethod
+    def applies_to(study: Study) -> bool:
+        """Whether any choice of classifiers and settings could fill it."""
+        return True
+
+    def classifiers(self, card: Scorecard) -> list[str]:
+        """Those that it can show."""
+        return list(card.names) if self.needs_classifier else []
+
+    def classifier_shown(self, card: Scorecard) -> str:
+        """The one in focus if it can be shown, and else the best that can."""
+        able, best = self.classifiers(card), card.best or card.names[0]
+        return next((name for name in (self.document.focus, best, *able) if name and name in able), best)
 
     def arrange(self, body: Item, *controls: Item) -> None:
         self.set_body(column(body))
@@ -43,9 +59,9 @@ class View(ComputedPanel):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        card, name = self.document.card, self.document.focus
+        card = self.document.card
         self.controls.setEnabled(card is not None)
-        if card is None or name is None:
+        if card is None:
             self.give_up(
                 "The first results are on their way."
                 if self.document.is_running
@@ -54,6 +70,7 @@ class View(ComputedPanel):
         elif self.needs_fits and card.result.is_live:
             self.give_up("This view shows once the comparison has finished.")
         else:
+            name = self.classifier_shown(card)
             try:
                 if self.needs_classifier:
                     scored(card, name)

@@ -16,60 +16,64 @@ from gui.explore import (
     worth,
 )
 from gui.explore.view import View
+from gui.explore.view_list import ViewList
 from gui.storage import Storage
-from gui.widgets.controls import Picker, Stack, column, framed, label, row, side_list
+from gui.widgets.controls import Picker, Stack, column, framed, label, row
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import Panel
 from model.learn.catalogue import title
 
-VIEWS: dict[str, type[View]] = {
-    view.key: view
-    for view in (
+QUESTIONS: dict[str, tuple[type[View], ...]] = {
+    "How good is it?": (
         curves.RocView,
         curves.PrecisionRecallView,
         confusion.ConfusionView,
         accuracy.AccuracyView,
-        curves.CalibrationView,
-        accuracy.DecisionCurveView,
         curves.GainView,
         worth.WorthView,
-        subgroups.SubgroupsView,
-        boundary.BoundaryView,
+        accuracy.DecisionCurveView,
+    ),
+    "Can I trust it?": (
+        curves.CalibrationView,
         overfitting.GapView,
         overfitting.LearningCurveView,
         overfitting.SettingCurveView,
+        study_tables.ParticipantsView,
+    ),
+    "What does it rely on?": (
         explanations.ImportanceView,
-        added_value.AddedValueView,
         explanations.EffectView,
+        added_value.AddedValueView,
+        explanations.WordsView,
         explanations.WeightsView,
         study_tables.OddsRatiosView,
-        explanations.WordsView,
         chosen_columns.ChosenColumnsView,
         explanations.TreeView,
-        explanations.RowView,
+    ),
+    "Where does it go wrong?": (
         mistakes.MistakesView,
-        study_tables.ParticipantsView,
-    )
+        explanations.RowView,
+        subgroups.SubgroupsView,
+        boundary.BoundaryView,
+    ),
 }
+VIEWS: dict[str, type[View]] = {view.key: view for views in QUESTIONS.values() for view in views}
 
 
 class Page(Panel):
-    watches = Topic.CARD | Topic.FOCUS
+    watches = Topic.CARD | Topic.FOCUS | Topic.DRAFT | Topic.THEME
 
     def __init__(self, document: Document, storage: Storage) -> None:
         super().__init__(document)
-        self.classifier, self.list = (
-            Picker("Classifier to explore"),
-            side_list("Views", [view.name for view in VIEWS.values()], 6),
-        )
+        self.classifier = Picker("Classifier to explore")
+        self.list = ViewList({question: {own.key: own.name for own in views} for question, views in QUESTIONS.items()})
         self.stack, self._built = Stack(), dict[str, View]()
-        self.list.currentRowChanged.connect(lambda position: self._switch(list(VIEWS)[position]))
+        self.list.chosen.connect(self._switch)
         self.classifier.picked.connect(document.set_focus)
-        side = framed(column(label("Classifier", "heading"), self.classifier, self.list, spacing=6))
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("Training against test") + 50)
+        side = framed(column(label("Classifier", "quiet"), self.classifier, self.list, spacing=4))
         main = column(OutdatedNotice(document), self.stack, grow=self.stack)
-        self.setLayout(row(side, main, spacing=14, grow=main))
-        self.list.setCurrentRow(0)
+        self.setLayout(row(side, main, spacing=16, grow=main))
+        self.show_view(self.list.key)
 
     def view(self, key: str) -> View:
         if key not in self._built:
@@ -80,11 +84,21 @@ class Page(Panel):
     def _switch(self, key: str) -> None:
         self.stack.setCurrentWidget(self.view(key))
         self.setProperty("topic", VIEWS[key].topic)
+        self._offer_classifiers()
 
     def show_view(self, key: str) -> None:
-        self.list.setCurrentRow(list(VIEWS).index(key))
+        self.list.choose(key)
 
     def refresh(self) -> None:
-        card = self.document.card
-        self.classifier.offer({name: title(name) for name in card.names} if card else {}, self.document.focus)
-        self.classifier.setEnabled(card is not None)
+        study = self.document.card.study if self.document.card else self.document.study
+        self.list.offer([key for key, view in VIEWS.items() if study is None or view.applies_to(study)])
+        self._offer_classifiers()
+
+    def _offer_classifiers(self) -> None:
+        """Only those that the view can show, so that the selector never names another."""
+        card, view = self.document.card, self.view(self.list.key)
+        if card and (names := view.classifiers(card)):
+            self.classifier.offer({name: title(name) for name in names}, view.classifier_shown(card))
+        else:
+            self.classifier.offer({None: view.instead_of_classifier})
+        self.classifier.setEnabled(self.classifier.value is not None)

@@ -9,13 +9,16 @@ from model.words import shortened
 
 
 class BarsPlot(AxesPlot):
-    FEWEST_SLOTS = 6
+    FEWEST_SLOTS = 4  # So that one bar does not become a block.
     chart: Bars | None
 
     def draw(self) -> None:
         chart = self.chart
         assert chart is not None
-        self.start_drawing(chart.x_label, "", [Key(own.label, own.tints[0], "s") for own in chart.sets if own.label])
+        keys = [Key(own.label, own.tints[0], "s") for own in chart.sets if own.label]
+        used = {tint for own in chart.sets for tint in own.tints}
+        keys += [Key(shortened(meaning, 24), tint, "s") for tint, meaning in chart.meanings.items() if tint in used]
+        self.start_drawing(chart.x_label, "", keys)
         self.axes.showGrid(True, False)
         places, height, ends = np.arange(len(chart.labels)), 0.72 / len(chart.sets), [0.0]
         for position, own in enumerate(chart.sets):
@@ -34,4 +37,5 @@ class BarsPlot(AxesPlot):
         axis.setWidth(max(map(text_width, labels), default=0) + 12)
         self.box.invertY(True)
         span = (min(ends), max(ends)) if max(ends) > min(ends) else (0, 1)
-        self.box.setRange(xRange=span, yRange=(-0.5, max(len(labels), self.FEWEST_SLOTS) - 0.5), padding=0.035)
+        margin = 0.5 + max(0, self.FEWEST_SLOTS - len(labels)) / 2
+        self.box.setRange(xRange=span, yRange=(-margin, len(labels) - 1 + margin), padding=0.035)

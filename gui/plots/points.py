@@ -43,11 +43,9 @@ class PointsPlot(AxesPlot):
             rows = chart.drawn[faint[chart.drawn] == is_faint]
             for index in np.unique(chart.classes[rows]):
                 pen = (
-                    self.pen(index, 1.1, alpha=0.85)
-                    if is_faint
-                    else self.pen("text" if faint.any() else "surface", 0.8, alpha=0.8)
+                    self.pen(index, 1.4) if is_faint else self.pen("text" if faint.any() else "surface", 0.8, alpha=0.8)
                 )
-                brush = self.theme.colour("surface", 0.45) if is_faint else self.theme.colour(index, 0.92)
+                brush = self.theme.colour(index, 0.18) if is_faint else self.theme.colour(index, 0.92)
                 own = chart.places[rows[chart.classes[rows] == index]]
                 self.cached(
                     pg.ScatterPlotItem(*own.T, symbol=symbol(index), size=size + 1 - 2 * is_faint, pen=pen, brush=brush)

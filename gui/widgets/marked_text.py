@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTextEdit
 
 from gui import theme
 from gui.widgets.controls import named
+from model.charts.shapes import for_and_against
 from model.evaluate.words import telling_marks
 from model.experiment.wording import MarkedText
 
@@ -19,7 +20,7 @@ class MarkedTexts(QTextEdit):
 
     def __init__(self) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
-        named(self, "Marked text", "Blue words speak for the answer. Orange, underlined ones speak against it.")
+        named(self, "Marked text", "Marked words speak for the answer, and underlined ones against it.")
         self.document().setDocumentMargin(8)
         self._texts: Sequence[MarkedText] = ()
         self.hide()
@@ -35,7 +36,7 @@ class MarkedTexts(QTextEdit):
             done = 0
             for mark in marks:
                 cursor.insertText(text.text[done : mark.start], plain)
-                cursor.insertText(text.text[mark.start : mark.end], _marked(mark.contribution / strongest))
+                cursor.insertText(text.text[mark.start : mark.end], _marked(text, mark.contribution / strongest))
                 done = mark.end
             cursor.insertText(text.text[done:], plain)
         self.setVisible(bool(texts))
@@ -55,8 +56,10 @@ class MarkedTexts(QTextEdit):
             self.present(self._texts)
 
 
-def _marked(strength: float) -> QTextCharFormat:
+def _marked(text: MarkedText, strength: float) -> QTextCharFormat:
     style = QTextCharFormat()
-    style.setBackground(theme.current().colour("accent" if strength > 0 else "contrast", 0.1 + 0.35 * abs(strength)))
+    pro, contra = for_and_against(text.wanted, text.class_count)
+    style.setBackground(theme.current().colour(pro if strength > 0 else contra, 0.15 + 0.3 * abs(strength)))
+    style.setFontWeight(QFont.Weight.DemiBold if strength > 0 else QFont.Weight.Normal)
     style.setFontUnderline(strength < 0)
     return style

@@ -19,6 +19,7 @@ class RowsModel(GridModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.table: Table | None = None
+        self.identifier: int | None = None  # The column that heads the rows, in the place of their numbers.
         self.dimmed_rows = self.marked_rows = self.dimmed_columns = np.zeros(0, bool)
 
     @property
@@ -64,7 +65,11 @@ class RowsModel(GridModel):
             return None
         if orientation == Qt.Orientation.Horizontal:
             return self.names[section] if section < len(self.names) else None
-        return str(self.order[section] + 1) if section < len(self.order) else None
+        if section >= len(self.order) or self.table is None:
+            return None
+        row = self.order[section]
+        name = "" if self.identifier is None else shortened(self.table.columns[self.identifier].cell(row), 30)
+        return name or str(row + 1)
 
     def exporter(self, rows: np.ndarray, columns: np.ndarray) -> Callable[[], pd.DataFrame]:
         table = self.table

@@ -8,6 +8,7 @@ from gui.widgets.controls import column, label, link, row
 from gui.widgets.panel import Panel
 from gui.widgets.rows import RowsModel
 from gui.widgets.tables import GridView
+from model.evaluate.ranking import identifier_of
 from model.words import counted
 
 
@@ -27,8 +28,11 @@ class SelectionPanel(Panel):
     def refresh(self) -> None:
         selection, model = self.document.selection, self.rows.grid
         assert isinstance(model, RowsModel)
+        draft = self.document.draft
+        model.identifier = identifier_of(draft, selection.table) if draft and selection else None
         model.present(selection.table if selection else None, selection.rows if selection else None)
         if selection:
+            self.rows.fit_columns()
             self.heading.setText(f"{counted(len(selection.rows), 'row')} selected: {selection.label}")
 
     def _export(self) -> None:

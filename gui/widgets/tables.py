@@ -22,6 +22,7 @@ DISPLAY, DECORATION, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND = 0, 1, 3, 7, 8,
 LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 MOST_COPIED_CELLS = 2_000_000
+MOST_FITTED_COLUMNS, MOST_FITTED_HEADINGS = 40, 300
 _ROOT = QModelIndex()
 
 
@@ -130,6 +131,15 @@ class GridView(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
 
+    def fit_columns(self) -> None:
+        """By the first rows, which is far quicker than Qt's own way. Later columns only fit their headings."""
+        header, metrics, grid = self.horizontalHeader(), self.fontMetrics(), self.grid
+        for column in range(min(len(grid.names), MOST_FITTED_HEADINGS)):
+            lines = range(min(len(grid.order), 25) if column < MOST_FITTED_COLUMNS else 0)
+            texts = [grid.data(grid.index(line, column))[:120] for line in lines]
+            cells = max(map(metrics.horizontalAdvance, texts), default=0) + 24
+            self.setColumnWidth(column, min(30 * metrics.height(), max(cells, header.sectionSizeHint(column) + 8)))
+
     def selected(self) -> tuple[np.ndarray, np.ndarray]:
         """Rows of the data in the order shown, and columns. Read as ranges, never cell by cell."""
         lines, columns = np.zeros(len(self.grid.order), bool), np.zeros(len(self.grid.names), bool)
@@ -189,13 +199,17 @@ class FrameView(GridView):
         self.fit_columns()
 
     def fit_columns(self) -> None:
-        """By the first rows, which is far quicker than Qt's own way."""
-        width, lines = self.fontMetrics().horizontalAdvance, self.grid.order[:25]
-        for column, name in enumerate(self.grid.names[:40]):
-            texts = [name, *(self.grid.text(line, column)[:120] for line in lines)]
-            self.setColumnWidth(column, min(520, max(map(width, texts)) + 24))
+        super().fit_columns()
         last = len(self.grid.names) - 1
         self.horizontalHeader().setStretchLastSection(last >= 0 and self.grid.alignment(last) == LEFT)
+
+    def take_width(self, most: int) -> None:
+        """Beside a plot: as wide as its columns. Where that is too much, the first one gives way."""
+        header, frame = self.horizontalHeader(), self.verticalScrollBar().sizeHint().width() + 2 * self.frameWidth()
+        first = self.columnWidth(0)
+        room = max(most - frame - (header.length() - first), 2 * header.sectionSizeHint(0))
+        self.setColumnWidth(0, min(first, room))
+        self.setFixedWidth(header.length() + frame)
 
 
 def passing_menu(parent: QWidget) -> QMenu:

@@ -16,6 +16,7 @@ from model.evaluate.intervals import class_auc_interval
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
 from model.learn.catalogue import in_sentence, title
+from model.metrics import METRICS
 from model.recipe import BASELINE
 from model.words import quoted
 
@@ -111,7 +112,7 @@ def roc_of(lines: list[Line], heading: str, caption: str, **more: Any) -> Lines:
         frame=_frame(lines, "fpr", "tpr"),
         lines=[*lines, _DIAGONAL],
         x_label="False alarms among the others (1 − specificity)",
-        y_label="Cases found (sensitivity)",
+        y_label=METRICS["recall"].name,
         unit_square=True,
         **more,
     )
@@ -127,8 +128,8 @@ def precision_recall(card: Scorecard, name: str, extra: Extra = "classifiers") -
         "classifier stays high far to the right.",
         frame=_frame(lines, "recall", "precision"),
         lines=lines + chance,
-        x_label="Cases found (recall)",
-        y_label="Alarms that are right (precision)",
+        x_label=METRICS["recall"].name,
+        y_label=METRICS["precision"].name,
         unit_square=True,
         **_draggable(card, name, sweep.recall, sweep.precision),
     )

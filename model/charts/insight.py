@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from model.charts.shapes import Band, Bars, BarSet, Chart, Line, Lines, Tint, Tree, symbol
+from model.charts.shapes import Band, Bars, BarSet, Chart, Line, Lines, Tree, for_and_against, symbol
 from model.data.dataset import Feature
 from model.errors import InputError
 from model.evaluate import overfitting
@@ -17,12 +17,20 @@ from model.metrics import Metric
 from model.words import listed, percent, quoted
 
 MOST_BARS = 22
+SHORTEST_BAR = 0.01  # Of the longest. A shorter one could not be seen.
 WORDS_AGAINST = 5
 MOST_SPELLED_SETS = 2
 
 
-def _signed(values: pd.Series) -> list[Tint]:
-    return ["accent" if value >= 0 else "contrast" for value in values]
+def _signed(values: pd.Series, wanted: str, classes: tuple[str, ...]) -> dict[str, Any]:
+    """The bars and the legend of what speaks for a class or against it."""
+    index = classes.index(wanted)
+    pro, contra = for_and_against(index, len(classes))
+    against = f"For {quoted(classes[1 - index])}" if len(classes) == 2 else f"Against {quoted(wanted)}"
+    return {
+        "sets": [BarSet(values.to_numpy(), [pro if value >= 0 else contra for value in values])],
+        "meanings": {pro: f"For {quoted(wanted)}", contra: against},
+    }
 
 
 def _top(frame: pd.DataFrame) -> tuple[pd.DataFrame, str]:
@@ -91,7 +99,12 @@ def setting_curve(frame: pd.DataFrame, name: str, setting: Setting, metric: Metr
 
 
 def importance(frame: pd.DataFrame, name: str, metric: Metric) -> Bars:
-    top, cut = _top(frame[(frame["set"] == "") | ~frame["set"].duplicated()])
+    bars = frame[(frame["set"] == "") | ~frame["set"].duplicated()]
+    telling = bars[bars["importance"] > SHORTEST_BAR * max(0, bars["importance"].max())]
+    top, cut = _top(telling if len(telling) else bars[:1])
+    idle = frame["column"][~frame["column"].isin(telling["column"]) & ~frame["set"].isin(set(telling["set"]) - {""})]
+    if len(idle):
+        cut += f" The score loses next to nothing without {listed(map(quoted, idle), 4)}."
     sets = [frame["column"][frame["set"] == own] for own in top["set"] if own]
     unnamed = [listed(columns, 12) for columns in sets if len(columns) > 2][:MOST_SPELLED_SETS]
     together = " Columns that say much the same are shuffled together, and share a bar." if sets else ""
@@ -137,23 +150,23 @@ def effect(frame: pd.DataFrame, name: str, feature: Feature, classes: tuple[str,
     return Lines(lines=lines, x_label=feature.name, y_label="Probability", ticks=ticks, **texts)
 
 
-def weights(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
+def weights(frame: pd.DataFrame, name: str, wanted: str, classes: tuple[str, ...]) -> Bars:
     if frame.empty:
         raise InputError(f"Nothing speaks for {quoted(wanted)} more than luck would, so there are no weights to show.")
     top, cut = _top(frame)
     return Bars(
         title=f"{title(name)}: what speaks for {quoted(wanted)}",
-        caption="Blue bars make the class more likely, and orange ones less. Numbers are weighed by their typical "
-        "spread, so that bars compare. An odds ratio is the factor by which one unit more multiplies the odds. "
-        f"These are shrunk towards 1, which helps to predict. For a paper, take those under Odds ratios.{cut}",
+        caption="Bars to the right make the class more likely, and those to the left less. Numbers are weighed by "
+        "their typical spread, so that bars compare. An odds ratio is the factor by which one unit more multiplies the "
+        f"odds. These are shrunk towards 1, which helps to predict. For a paper, take those under Odds ratios.{cut}",
         frame=lambda: frame,
         labels=list(top["term"]),
-        sets=[BarSet(top["weight"].to_numpy(), _signed(top["weight"]))],
         x_label="Weight",
+        **_signed(top["weight"], wanted, classes),
     )
 
 
-def words(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
+def words(frame: pd.DataFrame, name: str, wanted: str, classes: tuple[str, ...]) -> Bars:
     if frame.empty:
         raise InputError("The words of the text tell no more about the class than luck would, so none has any weight.")
     own = frame[frame["class"] == wanted].sort_values("weight", ascending=False, kind="stable")
@@ -162,33 +175,31 @@ def words(frame: pd.DataFrame, name: str, wanted: str) -> Bars:
     reader = "" if entry_of(name).form == "sparse" else " They are from the linear model that reads the text for it."
     return Bars(
         title=f"{title(name)}: the words that speak for {quoted(wanted)}",
-        caption="Blue words make the class more likely, and orange ones less. Each bar is what the word adds to the "
-        f"log-odds in a text of the usual length.{reader}",
+        caption="Words to the right make the class more likely, and those to the left less. Each bar is what the word "
+        f"adds to the log-odds in a text of the usual length.{reader}",
         frame=lambda: own,
         labels=list(labels),
-        sets=[BarSet(top["weight"].to_numpy(), _signed(top["weight"]))],
         x_label="Weight",
+        **_signed(top["weight"], wanted, classes),
     )
 
 
-def reasons(frame: pd.DataFrame, name: str, actual: str | None) -> Bars:
+def reasons(frame: pd.DataFrame, name: str, actual: str | None, classes: tuple[str, ...], row_name: str) -> Bars:
     (top, cut), first = _top(frame), frame.iloc[0]
     answer = first["predicted"]
     decided = "" if answer == first["most_probable"] else f" It answers {quoted(answer)}."
     if decided and first["probability"] >= 0.5:
         decided = f" By the threshold or class weights, it answers {quoted(answer)}."
-    # The place of a blank row among the others is not its number in the table.
-    subject = "this row" if actual is None else f"row {first['row']}"
     known = "" if actual is None else f" The actual class is {quoted(actual)}."
     return Bars(
-        title=f"{title(name)} on {subject}: {quoted(first['most_probable'])} with a probability of "
+        title=f"{title(name)} on {row_name}: {quoted(first['most_probable'])} with a probability of "
         f"{percent(first['probability'])}.{decided}{known}",
         caption="Each bar is what this value adds to the log-odds, against the values of other rows: 0.7 doubles the "
-        f"odds. Blue values speak for {quoted(first['most_probable'])}, and orange ones against it.{cut}",
+        f"odds. Bars to the right speak for {quoted(first['most_probable'])}, and those to the left against it.{cut}",
         frame=lambda: frame,
         labels=[f"{column} = {value}" for column, value in zip(top["column"], top["value"], strict=True)],
-        sets=[BarSet(top["contribution"].to_numpy(), _signed(top["contribution"]))],
         x_label=f"Contribution to the log-odds of {quoted(first['most_probable'])}",
+        **_signed(top["contribution"], first["most_probable"], classes),
     )
 
 

@@ -22,7 +22,7 @@ def term_label(term: Term) -> str:
     return f"{term.column}, per {'unit' if term.step == 1 else f'{step} units'}"
 
 
-def forest(lines: pd.DataFrame, name: str) -> Forest:
+def forest(lines: pd.DataFrame, name: str, class_index: int) -> Forest:
     """`lines` are one class's odds ratios, with a `label` and a `text` each."""
     shown = lines.nsmallest(MOST_LINES, "p_value").sort_index()
     cut = f" These are the {MOST_LINES} with the smallest p-values." if len(shown) < len(lines) else ""
@@ -40,4 +40,5 @@ def forest(lines: pd.DataFrame, name: str) -> Forest:
         x_label="Odds ratio",
         reference=1.0,
         is_logarithmic=True,
+        tint=class_index,
     )

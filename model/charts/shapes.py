@@ -23,6 +23,11 @@ def symbol(index: int) -> str:
     return SYMBOLS[index % len(SYMBOLS)]
 
 
+def for_and_against(wanted: int, class_count: int) -> tuple[Tint, Tint]:
+    """What speaks against one of two classes speaks for the other. Among more, it has no class's colour."""
+    return wanted, 1 - wanted if class_count == 2 else "faint"
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Chart:
     """`frame` gives the numbers behind it."""
@@ -86,7 +91,7 @@ class Bars(Chart):
     labels: list[str]
     sets: list[BarSet]
     x_label: str
-    meanings: dict[Tint, str] = field(default_factory=dict)  # For the legend of a saved figure.
+    meanings: dict[Tint, str] = field(default_factory=dict)  # For the legend.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

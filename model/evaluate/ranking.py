@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
 from model.data.cells import name_key
+from model.data.column import Column
 from model.data.table import Table
-from model.experiment.study import Study
+from model.errors import InputError
+from model.experiment.study import Draft, Study
+from model.words import quoted, shortened
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +22,7 @@ class Ranking:
     @classmethod
     def of(cls, study: Study, table: Table, probabilities: np.ndarray) -> "Ranking":
         order = np.argsort(-probabilities[:, study.of_interest], kind="stable")
-        return cls(study.dataset.class_names[study.of_interest], _identifier(study, table), order)
+        return cls(study.dataset.class_names[study.of_interest], identifier_of(study.draft, table), order)
 
     @property
     def ranks(self) -> np.ndarray:
@@ -28,9 +32,31 @@ class Ranking:
         return ranks
 
 
-def _identifier(study: Study, table: Table) -> int | None:
-    """The first unused column that names rows or subjects, by the data check."""
-    review = study.draft.review
+def identifiers(study: Study) -> Column | None:
+    """The column that names the tested rows."""
+    position = identifier_of(study.draft, study.tested_table)
+    return None if position is None else study.tested_table.columns[position]
+
+
+def row_name(study: Study, row: int) -> str:
+    """Of a row of the tested table, from 0. Several rows can have one identifier, so its number stays."""
+    column, number = identifiers(study), f"row {row + 1}"
+    return f"{shortened(column.cell(row), 40)} ({number})" if column is not None and column.cell(row) else number
+
+
+def row_named(study: Study, identifier: str) -> int:
+    """The first tested row of the table that has this identifier, in any case."""
+    column, rows = identifiers(study), study.dataset.rows[study.folds.assignment[0] >= 0]
+    assert column is not None
+    found = pc.index(pc.utf8_lower(pc.utf8_trim_whitespace(column.texts(rows))), identifier.strip().lower()).as_py()
+    if found < 0:
+        raise InputError(f"No tested row has {quoted(identifier)} in {quoted(column.name)}. Check the spelling.")
+    return int(rows[found])
+
+
+def identifier_of(draft: Draft, table: Table) -> int | None:
+    """The position of the first unused column that names rows or subjects, by the data check."""
+    review = draft.review
     named = [finding.column for finding in review.findings if finding.kind == "identifier"]
     candidates = [name for name in review.named("ignored") if name in named] + review.named("group")
     positions = {name_key(name): position for position, name in enumerate(table.names)}

@@ -39,6 +39,8 @@ class MarkedText:
     column: str
     text: str
     marks: tuple[Mark, ...]  # One for each word.
+    wanted: int  # The class in question.
+    class_count: int
 
 
 def with_new_texts(texts: Mapping[int, Sequence[str]], call: Callable[[SplitData], T], data: SplitData) -> T:
@@ -124,5 +126,5 @@ def marked_texts(
             scores = column.scores_of([text, *(f"{text[:start]} {text[end:]}" for start, end in spans)], weights)
             own = _against_the_rest(scores)[:, present.index(answer)]
             marks = tuple(Mark(*span, float(own[0] - rest)) for span, rest in zip(spans, own[1:], strict=True))
-        found.append(MarkedText(data.dataset.features[place].name, text, marks))
+        found.append(MarkedText(data.dataset.features[place].name, text, marks, answer, data.dataset.class_count))
     return found

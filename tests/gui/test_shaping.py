@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
+from gui.pages.explore import VIEWS
 from model.recipe import ModelSpec
-from tests.gui.user import VIEWS
 from tests.model.test_shaping import GAP, hands, with_ticks
 
 

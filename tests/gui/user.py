@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu
 
-from gui.pages.explore import VIEWS
 from gui.window import PAGES
 from model.learn.catalogue import CATALOGUE
 from model.recipe import ModelSpec
@@ -111,7 +110,14 @@ class User:
 
     def view(self, name):
         page = self.page("explore")
-        self._click_item(page.list, list(VIEWS).index(name))
+        entry = page.list.entries[name]
+        if entry.isHidden():
+            self._click_item(page.list, page.list.row(page.list.headings[page.list.question_of[name]]))
+        if entry.isHidden():  # It does not apply to this table, so only a link leads there.
+            page.show_view(name)
+            self.wait()
+        elif page.list.key != name:
+            self._click_item(page.list, page.list.row(entry))
         return page.view(name)
 
     def open(self, frame, name="table.csv"):

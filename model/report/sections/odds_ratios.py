@@ -5,6 +5,7 @@ import math
 import pandas as pd
 
 from model.charts.odds_ratios import forest, term_label
+from model.charts.shapes import Forest
 from model.evaluate.odds_ratios import LARGEST_RATIO, OddsRatios, odds_ratios
 from model.report import formats
 from model.report.blocks import Block, Content, Figure, Paragraph, Table
@@ -19,13 +20,19 @@ def odds_ratios_section(subject: Subject) -> Content:
     wanted, lines = study.dataset.class_names[study.of_interest], _lines(odds)
     name = wanted if wanted in odds.fits else next(iter(odds.fits))
     own = lines[lines["class"] == name]
-    chart = forest(own, name)
+    chart = forest(own, name, study.dataset.class_names.index(name))
     blocks: list[Block] = [odds_table(odds)]
     if not all(map(math.isnan, chart.values)):
         blocks.append(Figure(chart))
     blocks += [Paragraph(" ".join(odds.equation(each))) for each in odds.fits]
     blocks.append(Paragraph(odds.how_to_use, is_small=True))
     return Content(blocks, _methods(odds, study.folds.scheme == "test"), _results(own, name))
+
+
+def odds_forests(odds: OddsRatios, classes: tuple[str, ...]) -> dict[str, Forest]:
+    """By class."""
+    lines = _lines(odds)
+    return {name: forest(lines[lines["class"] == name], name, classes.index(name)) for name in odds.fits}
 
 
 def odds_table(odds: OddsRatios) -> Table:
