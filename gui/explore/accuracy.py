@@ -16,6 +16,20 @@ from model.evaluate.scorecard import Scorecard
 from model.report.blocks import Table
 from model.report.sections.diagnostic_accuracy import accuracy_table
 
+_OTHER_WORDS = {
+    "Sensitivity": "Cases found (recall)",
+    "Specificity": "Others cleared",
+    "Positive predictive value": "Alarms that are right (precision)",
+    "Negative predictive value": "All-clears that are right",
+    "Positive likelihood ratio": "What an alarm multiplies the odds by",
+    "Negative likelihood ratio": "What an all-clear multiplies the odds by",
+    "Prevalence": "Share of rows that are cases",
+    "True positives": "Cases found",
+    "False negatives": "Cases missed",
+    "False positives": "False alarms",
+    "True negatives": "Others cleared",
+}
+
 
 class AccuracyView(View):
     key = "accuracy"
@@ -42,7 +56,8 @@ class AccuracyView(View):
 
     def display(self, outcome: Table) -> None:
         self.title.setText(outcome.title)
-        self.table.present(pd.DataFrame(outcome.rows, columns=outcome.headings))
+        frame = pd.DataFrame(outcome.rows, columns=outcome.headings)
+        self.table.present(frame.assign(**{"In other words": [_OTHER_WORDS.get(line[0], "") for line in outcome.rows]}))
         self.footnote.setText(outcome.footnote)
 
 

@@ -15,6 +15,7 @@ from gui.widgets.controls import button, column, label
 from gui.widgets.tables import FrameView
 from model.charts.added_value import curves
 from model.charts.shapes import Lines
+from model.errors import InputError
 from model.evaluate.added_value import Contest, of_sets
 from model.evaluate.scorecard import Scorecard
 from model.report.sections.added_value import differences_table, sets_result
@@ -66,7 +67,7 @@ class AddedValueView(View):
 
     def work(self, card: Scorecard, name: str) -> Work:
         if not card.study.recipe.viewing.column_sets:
-            return lambda watch: INVITATION
+            raise InputError(INVITATION)
         pool = self.document.pool
 
         def findings(watch: Watch) -> Findings:
@@ -75,5 +76,5 @@ class AddedValueView(View):
 
         return findings
 
-    def display(self, outcome: Findings | str) -> None:
+    def display(self, outcome: Findings) -> None:
         self.body.present(outcome)

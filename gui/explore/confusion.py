@@ -7,7 +7,7 @@ from gui.explore.view import FigureView, View
 from gui.jobs import Work
 from gui.plots.frame import PlotFrame
 from gui.plots.heatmap import HeatmapPlot
-from gui.widgets.controls import Picker, label, row
+from gui.widgets.controls import Picker, column, label
 from gui.widgets.tables import FrameView
 from model.charts import grids
 from model.charts.shapes import Heatmap
@@ -17,12 +17,17 @@ from model.learn.catalogue import in_sentence
 from model.metrics import METRICS
 from model.words import quoted
 
-METRIC_TIPS = {metric.term: f"{metric.plain}. {metric.explained()}" for metric in METRICS.values()}
+METRIC_TIPS = {
+    heading: f"{metric.plain}. {metric.explained()}"
+    for metric in METRICS.values()
+    for heading in (metric.term, metric.name)
+}
+MOST_SCORE_LINES = 4  # More would take the matrix's room, so they scroll.
 _CLASS_HEADINGS = {
     "class": "Class",
     "support": "Rows",
-    "precision": "Alarms right\n(PPV, precision)",
-    "recall": "Cases found\n(sensitivity, recall)",
+    "precision": METRICS["precision"].name,
+    "recall": METRICS["recall"].name,
 }
 METRIC_HEADINGS = {key: metric.term for key, metric in METRICS.items()}
 
@@ -66,7 +71,7 @@ class ConfusionView(View):
         )
         self.unit.offer({False: "counts", True: "shares of each class"})
         self.unit.picked.connect(self.refresh)
-        self.arrange(row(self.figure, self.classes, spacing=14, grow=self.figure), label("Show"), self.unit)
+        self.arrange(column(self.figure, self.classes, grow=self.figure), label("Show"), self.unit)
 
     def work(self, card: Scorecard, name: str) -> Work:
         own, as_shares = card.predictions[name], self.unit.value
@@ -83,4 +88,4 @@ class ConfusionView(View):
     def display(self, outcome: tuple[Heatmap, pd.DataFrame]) -> None:
         self.figure.present(outcome[0])
         self.classes.present(outcome[1], METRIC_TIPS)
-        self.classes.take_width(self.width() * 2 // 5)
+        self.classes.show_lines(min(len(outcome[1]), MOST_SCORE_LINES))

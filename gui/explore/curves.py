@@ -19,6 +19,12 @@ from model.report.tested_rows import recalibration
 _EXTRAS = {"classifiers": "all classifiers", "folds": "each fold", "classes": "each class against the rest"}
 
 
+def _naming(chart: Lines, name: str, extra: str = "classifiers") -> Lines:
+    """A title that says whose curve it is."""
+    among_others = f"{chart.title}; {title(name)} in bold"
+    return replace(chart, title=among_others if extra == "classifiers" else f"{title(name)}: {chart.title}")
+
+
 class _ThresholdView(View):
     extras: dict[str, str]
 
@@ -52,7 +58,7 @@ class RocView(_ThresholdView):
 
     def work(self, card: Scorecard, name: str) -> Work:
         extra = self.extra.value
-        return lambda watch: (curves.roc(card, name, extra), card.predictions[name])
+        return lambda watch: (_naming(curves.roc(card, name, extra), name, extra), card.predictions[name])
 
 
 class PrecisionRecallView(_ThresholdView):
@@ -65,7 +71,7 @@ class PrecisionRecallView(_ThresholdView):
         extra, own = self.extra.value, card.predictions[name]
         if extra == "threshold":
             return lambda watch: (curves.by_threshold(card, name), own)
-        return lambda watch: (curves.precision_recall(card, name, extra), own)
+        return lambda watch: (_naming(curves.precision_recall(card, name, extra), name, extra), own)
 
 
 class LiveRocView(FigureView):
@@ -116,4 +122,4 @@ class GainView(FigureView):
         super().__init__(document, LinesPlot())
 
     def work(self, card: Scorecard, name: str) -> Work:
-        return lambda watch: curves.gain(card, name)
+        return lambda watch: _naming(curves.gain(card, name), name)

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from gui.document import Document, Topic
@@ -14,7 +15,7 @@ from gui.plots.bars import BarsPlot
 from gui.plots.frame import PlotFrame
 from gui.plots.lines import LinesPlot
 from gui.plots.tree import TreePlot
-from gui.widgets.controls import Number, Picker, Stack, column, label, named, row
+from gui.widgets.controls import Number, Picker, Stack, column, framed, label, named
 from gui.widgets.marked_text import MarkedTexts
 from gui.widgets.tables import FrameView
 from model.charts import insight
@@ -55,7 +56,7 @@ class EffectView(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.column, self.figures = Picker("Column to vary", letters=22), Stack()
+        self.column, self.figures = Picker("Column to vary", letters=40), Stack()
         self.curve, self.bars = PlotFrame(LinesPlot()), PlotFrame(BarsPlot())
         self.figures.addWidget(self.curve)
         self.figures.addWidget(self.bars)
@@ -90,7 +91,13 @@ class WeightsView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.figure, self.table = PlotFrame(BarsPlot()), FrameView("Weights and odds ratios")
-        self.arrange(row(self.figure, self.table, spacing=14, grow=self.figure))
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.heading, self.forms, self.form = label(style="heading", wrap=True), Stack(), Picker("Bars or a table")
+        self.form.offer({0: "bars", 1: "a table"})
+        self.forms.addWidget(self.figure)
+        self.forms.addWidget(framed(column(self.heading, self.table)))
+        self.form.picked.connect(self.forms.setCurrentIndex)
+        self.arrange(self.forms, label("Show as"), self.form)
 
     def classifiers(self, card: Scorecard) -> list[str]:
         return _showing(card, "weights")
@@ -107,7 +114,7 @@ class WeightsView(View):
         self.figure.present(outcome)
         headings = {"term": "Column", "weight": "Weight", "odds_ratio": "Shrunk odds ratio"}
         self.table.present(outcome.frame()[list(headings)].rename(columns=headings))
-        self.table.take_width(self.width() * 2 // 5)
+        self.heading.setText(outcome.title)
 
 
 class WordsView(FigureView):
@@ -116,7 +123,7 @@ class WordsView(FigureView):
     topic = "Odds ratio"
 
     def __init__(self, document: Document) -> None:
-        wanted = Picker("Class whose words are shown", letters=26)
+        wanted = Picker("Class whose words are shown", letters=40)
         super().__init__(document, BarsPlot(), label("Class"), wanted)
         self.wanted, self._offered = wanted, tuple[str, ...]()
         self.wanted.picked.connect(self.refresh)
@@ -145,7 +152,8 @@ class TreeView(View):
         self.form = Picker("Drawing or rules")
         self.form.offer({0: "a drawing", 1: "rules"})
         self.forms.addWidget(self.figure)
-        self.forms.addWidget(self.rules)
+        self.heading = label(style="heading", wrap=True)
+        self.forms.addWidget(framed(column(self.heading, self.rules)))
         self.form.picked.connect(self.forms.setCurrentIndex)
         self.arrange(self.forms, label("Show as"), self.form)
 
@@ -164,6 +172,7 @@ class TreeView(View):
 
     def display(self, outcome: tuple[Tree, pd.DataFrame]) -> None:
         self.figure.present(outcome[0])
+        self.heading.setText(outcome[0].title)
         self.rules.present(outcome[1])
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import pandas as pd
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gui.document import Document
@@ -33,6 +34,7 @@ class JournalTable(QWidget):
         super().__init__()
         self.title, self.footnote = label(style="heading", wrap=True), label(style="quiet", wrap=True)
         self.cells = FrameView(name)
+        self.cells.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setLayout(column(self.title, self.cells, self.footnote, grow=self.cells))
 
     def present(self, table: Table) -> None:

@@ -78,9 +78,14 @@ class Canvas(pg.GraphicsWidget):
         return self.rect()
 
 
+def elided(text: str, font: QFont, width: float) -> str:
+    """It loses its middle, since a label ends in its value, level or count."""
+    return QFontMetricsF(font).elidedText(shortened(text, 1_000), Qt.TextElideMode.ElideMiddle, width)
+
+
 def write(painter: QPainter, area: QRectF, text: str, align: Qt.AlignmentFlag = Align.AlignHCenter) -> None:
     """One line, shortened to fit."""
-    fitted = QFontMetricsF(painter.font()).elidedText(shortened(text, 200), Qt.TextElideMode.ElideRight, area.width())
+    fitted = elided(text, painter.font(), area.width())
     painter.drawText(area, int(align | Align.AlignVCenter) | int(Qt.TextFlag.TextDontClip), fitted)
 
 
@@ -139,7 +144,7 @@ class AxesPlot(Plot):
                 maxTickLevel=0 if grid else 1, maxTextLevel=0, tickFont=small_font(), hideOverlappingLabels=False
             )
             axis.setTickDensity(1.3)
-            axis.setLabel(html.escape(shortened(text, 70)) or None, color=self.theme.muted)
+            axis.setLabel(html.escape(shortened(text, 100)) or None, color=self.theme.muted)
         self.axes.showGrid(grid, grid, 0.3)
         more = [Key(f"and {len(keys) - self.MOST_KEYS + 1} more", "surface")] if len(keys) > self.MOST_KEYS else []
         self.legend_keys = keys[: self.MOST_KEYS - len(more)] + more

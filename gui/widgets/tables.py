@@ -1,5 +1,6 @@
 """Tables that stay quick at any size, and copy to a spreadsheet."""
 
+import textwrap
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -23,6 +24,7 @@ LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 MOST_COPIED_CELLS = 2_000_000
 MOST_FITTED_COLUMNS, MOST_FITTED_HEADINGS = 40, 300
+LONGEST_FLAT_HEADING = 24
 _ROOT = QModelIndex()
 
 
@@ -68,6 +70,13 @@ def shown_number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1_000 else f"{value:.3f}"
 
 
+def _wrapped(heading: str) -> str:
+    """A long heading takes more lines, so that it does not push other columns out of sight."""
+    if len(heading) <= LONGEST_FLAT_HEADING:
+        return heading
+    return textwrap.fill(heading, min(40, len(heading) // 2 + 4), max_lines=3, placeholder="…")
+
+
 class FrameModel(GridModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -108,7 +117,7 @@ class FrameModel(GridModel):
             return None
         if role == TOOLTIP:
             return tooltip(self.tips.get(self.names[section], ""))
-        return self.names[section] if role == DISPLAY else self.alignment(section)
+        return _wrapped(self.names[section]) if role == DISPLAY else self.alignment(section)
 
     def exporter(self, rows: np.ndarray, columns: np.ndarray) -> Callable[[], pd.DataFrame]:
         frame = self.frame
@@ -138,7 +147,7 @@ class GridView(QTableView):
             lines = range(min(len(grid.order), 25) if column < MOST_FITTED_COLUMNS else 0)
             texts = [grid.data(grid.index(line, column))[:120] for line in lines]
             cells = max(map(metrics.horizontalAdvance, texts), default=0) + 24
-            self.setColumnWidth(column, min(30 * metrics.height(), max(cells, header.sectionSizeHint(column) + 8)))
+            self.setColumnWidth(column, max(min(30 * metrics.height(), cells), header.sectionSizeHint(column) + 8))
 
     def selected(self) -> tuple[np.ndarray, np.ndarray]:
         """Rows of the data in the order shown, and columns. Read as ranges, never cell by cell."""
@@ -203,13 +212,10 @@ class FrameView(GridView):
         last = len(self.grid.names) - 1
         self.horizontalHeader().setStretchLastSection(last >= 0 and self.grid.alignment(last) == LEFT)
 
-    def take_width(self, most: int) -> None:
-        """Beside a plot: as wide as its columns. Where that is too much, the first one gives way."""
-        header, frame = self.horizontalHeader(), self.verticalScrollBar().sizeHint().width() + 2 * self.frameWidth()
-        first = self.columnWidth(0)
-        room = max(most - frame - (header.length() - first), 2 * header.sectionSizeHint(0))
-        self.setColumnWidth(0, min(first, room))
-        self.setFixedWidth(header.length() + frame)
+    def show_lines(self, count: int) -> None:
+        """Takes the height of that many, with the headings."""
+        lines = count * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + lines + 2 * self.frameWidth() + 2)
 
 
 def passing_menu(parent: QWidget) -> QMenu:

@@ -104,7 +104,7 @@ def importance(frame: pd.DataFrame, name: str, metric: Metric) -> Bars:
     top, cut = _top(telling if len(telling) else bars[:1])
     idle = frame["column"][~frame["column"].isin(telling["column"]) & ~frame["set"].isin(set(telling["set"]) - {""})]
     if len(idle):
-        cut += f" The score loses next to nothing without {listed(map(quoted, idle), 4)}."
+        cut += f" Shuffling loses next to nothing for {listed(map(quoted, idle), 4)}."
     sets = [frame["column"][frame["set"] == own] for own in top["set"] if own]
     unnamed = [listed(columns, 12) for columns in sets if len(columns) > 2][:MOST_SPELLED_SETS]
     together = " Columns that say much the same are shuffled together, and share a bar." if sets else ""
@@ -157,8 +157,9 @@ def weights(frame: pd.DataFrame, name: str, wanted: str, classes: tuple[str, ...
     return Bars(
         title=f"{title(name)}: what speaks for {quoted(wanted)}",
         caption="Bars to the right make the class more likely, and those to the left less. Numbers are weighed by "
-        "their typical spread, so that bars compare. An odds ratio is the factor by which one unit more multiplies the "
-        f"odds. These are shrunk towards 1, which helps to predict. For a paper, take those under Odds ratios.{cut}",
+        "their typical spread, so that bars compare. In the table, an odds ratio is the factor by which one unit more "
+        "multiplies the odds. These are shrunk towards 1, which helps to predict. "
+        f"For a paper, take those under Odds ratios.{cut}",
         frame=lambda: frame,
         labels=list(top["term"]),
         x_label="Weight",
