@@ -57,7 +57,7 @@ class AccuracyView(View):
     def display(self, outcome: Table) -> None:
         self.title.setText(outcome.title)
         frame = pd.DataFrame(outcome.rows, columns=outcome.headings)
-        self.table.present(frame.assign(**{"In other words": [_OTHER_WORDS.get(line[0], "") for line in outcome.rows]}))
+        self.table.present(frame.assign(**{"In other words": frame["Measure"].map(_OTHER_WORDS).fillna("")}))
         self.footnote.setText(outcome.footnote)
 
 

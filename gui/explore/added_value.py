@@ -1,6 +1,6 @@
 """Sets of columns against each other. Two runs are shown in the same way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 from PySide6.QtWidgets import QWidget
@@ -18,6 +18,7 @@ from model.charts.shapes import Lines
 from model.errors import InputError
 from model.evaluate.added_value import Contest, of_sets
 from model.evaluate.scorecard import Scorecard
+from model.learn.catalogue import title
 from model.report.sections.added_value import differences_table, sets_result
 from model.watch import Watch
 
@@ -72,7 +73,8 @@ class AddedValueView(View):
 
         def findings(watch: Watch) -> Findings:
             contest = of_sets(card.result, name, pool, watch)
-            return Findings.of(contest, sets_result(contest))
+            found = Findings.of(contest, sets_result(contest))
+            return replace(found, chart=replace(found.chart, title=f"{title(name)}: {found.chart.title}"))
 
         return findings
 

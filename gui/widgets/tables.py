@@ -74,7 +74,7 @@ def _wrapped(heading: str) -> str:
     """A long heading takes more lines, so that it does not push other columns out of sight."""
     if len(heading) <= LONGEST_FLAT_HEADING:
         return heading
-    return textwrap.fill(heading, min(40, len(heading) // 2 + 4), max_lines=3, placeholder="…")
+    return textwrap.fill(heading, min(40, len(heading) // 2 + 5), max_lines=3, placeholder="…")
 
 
 class FrameModel(GridModel):

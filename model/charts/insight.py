@@ -14,7 +14,7 @@ from model.evaluate.tree import Node, rules
 from model.learn.catalogue import entry_of, in_sentence, title
 from model.learn.classifier import Setting
 from model.metrics import Metric
-from model.words import listed, percent, quoted
+from model.words import counted, listed, percent, quoted
 
 MOST_BARS = 22
 SHORTEST_BAR = 0.01  # Of the longest. A shorter one could not be seen.
@@ -116,7 +116,7 @@ def importance(frame: pd.DataFrame, name: str, metric: Metric) -> Bars:
         f"over folds.{together}{cut}",
         frame=lambda: frame,
         labels=[own or column for own, column in zip(top["set"], top["column"], strict=True)],
-        sets=[BarSet(top["importance"].to_numpy(), [name] * len(top), spreads=top["spread"].to_numpy())],
+        sets=[BarSet(top["importance"].to_numpy(), ["accent"] * len(top), spreads=top["spread"].to_numpy())],
         x_label=f"Loss in {metric.in_text} when shuffled",
     )
 
@@ -186,7 +186,11 @@ def words(frame: pd.DataFrame, name: str, wanted: str, classes: tuple[str, ...])
 
 
 def reasons(frame: pd.DataFrame, name: str, actual: str | None, classes: tuple[str, ...], row_name: str) -> Bars:
-    (top, cut), first = _top(frame), frame.iloc[0]
+    sizes, first = frame["contribution"].abs(), frame.iloc[0]
+    telling = frame[sizes >= SHORTEST_BAR * sizes.max()]
+    top, cut = _top(telling)
+    if len(telling) < len(frame):
+        cut += f" Left out for adding next to nothing: {counted(len(frame) - len(telling), 'column')}."
     answer = first["predicted"]
     decided = "" if answer == first["most_probable"] else f" It answers {quoted(answer)}."
     if decided and first["probability"] >= 0.5:

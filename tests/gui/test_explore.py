@@ -117,7 +117,7 @@ def test_every_view_shows_and_saves_as_png_svg_and_csv(user):
     user.window.set_appearance("Dark")
     user.compare(hostile(), ("logistic", "knn", "tree", "lasso"))
     texts = set()
-    for name in [name for name in VIEWS if name != "words"]:  # The table has no free text.
+    for name in [name for name in VIEWS if name not in ("words", "added_value")]:  # No free text, no sets of columns.
         view = user.view(name)
         assert view.has_content, f"{name}: {view.message.text()}"
         for figure in [figure for figure in view.findChildren(PlotFrame) if figure.isVisible()]:

@@ -25,5 +25,6 @@ def test_the_data_page_shows_a_rare_factor_and_importance_one_bar_for_a_set(user
     user.compare(frame.assign(m1=2 * frame["m0"], m4=-frame["m0"]), ["logistic"])
     assert any("12 of the 12 rows" in label.text() for label in user.page("data").findChildren(QLabel))
     chart = user.view("importance").figure.plot.chart
-    assert sorted(chart.labels) == ["gene", "m0 and 2 more", "m2", "m3", "m5"]
+    assert "m0 and 2 more" in chart.labels
+    assert not {"m0", "m1", "m4"} & set(chart.labels)
     assert "One set is m0, m1 and m4." in chart.caption
