@@ -13,6 +13,7 @@ from model.charts import curves
 from model.charts.shapes import Lines
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
+from model.learn.catalogue import title
 from model.report.sections.calibration import calibration_results
 from model.report.tested_rows import recalibration
 
