@@ -37,6 +37,7 @@ SCHEMES: dict[str, tuple[str, str]] = {
     "time": ("Forward in time", "Each period is tested by a model that learned only from earlier periods."),
     "test": ("Separate test file", "The model learns from the whole table, and is tested on a second file."),
 }
+UNSTRATIFIED = "The rows are dealt at random, whatever their class, so a round may test few or none of a small class."
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +101,10 @@ def split(classes: np.ndarray, groups: np.ndarray | None, validation: Validation
             + ("Add rows, or merge classes." if groups is None else "Add groups, or stop keeping them together.")
         )
     random = np.random.default_rng(validation.seed)
+    strata = classes if validation.stratified else np.zeros_like(classes)
     note = ""
     if validation.scheme == "holdout":
-        tested = deal(classes, groups, np.array([1 - validation.holdout, validation.holdout]), random) == 1
+        tested = deal(strata, groups, np.array([1 - validation.holdout, validation.holdout]), random) == 1
         if min(len(np.unique(classes[part])) for part in (tested, ~tested)) > 1:
             return single_split("holdout", tested)
         note = "A single split would leave only one class on one side, so cross-validation is used. "
@@ -118,7 +120,7 @@ def split(classes: np.ndarray, groups: np.ndarray | None, validation: Validation
         count = int(second)
         note += f"There are too few {noun}s to a class for {validation.folds} folds, so {count} are used."
     shares = np.full(count, 1 / count)
-    assignment = np.array([deal(classes, groups, shares, random) for _ in range(validation.repeats)])
+    assignment = np.array([deal(strata, groups, shares, random) for _ in range(validation.repeats)])
     return Folds("folds", assignment, count, note.strip())
 
 

@@ -1,4 +1,4 @@
-"""Sets of columns against each other. Two runs are shown in the same way."""
+"""Sets of columns against each other."""
 
 from dataclasses import dataclass, replace
 

@@ -1,22 +1,26 @@
 """Decision boundaries on two columns, side by side, with what decides at the pointer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QGridLayout
 
 from gui.document import Document, Topic
 from gui.explore.view import View
 from gui.jobs import Work
 from gui.plots.frame import PlotFrame
 from gui.plots.regions import RegionsPlot
+from gui.plots.regions_legend import RegionsLegend
 from gui.widgets.controls import STRETCH, Picker, column, empty, label, link, row
+from gui.widgets.setting_slider import SettingSlider
 from gui.widgets.settings import SettingsForm
 from model.charts import maps
 from model.charts.shapes import Regions
 from model.evaluate import boundary
 from model.evaluate.boundary import COARSE, SHARP
+from model.evaluate.overfitting import main_setting
 from model.evaluate.scorecard import Scorecard
 from model.experiment.plane import Extent, Plane
 from model.learn.catalogue import title
@@ -24,6 +28,7 @@ from model.recipe import ModelName, ModelSpec
 from model.watch import Watch
 
 COMPONENTS = -1
+OTHER_VALUE = "another value"  # In place of a second classifier: the same one, with its main setting changed.
 
 
 class BoundaryView(View):
@@ -34,10 +39,14 @@ class BoundaryView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.across, self.up = Picker("Column across", letters=12), Picker("Column up", letters=12)
-        self.beside = Picker("Classifier to show beside it", letters=14)
+        self.beside = Picker("What to show beside it", letters=18)
         self.plots = [RegionsPlot(), RegionsPlot()]
         self.figures = [PlotFrame(plot, compact=True) for plot in self.plots]
         self.form: SettingsForm | None = None
+        self.sliders: list[SettingSlider | None] = [None, None]
+        self.slider_slots, self.legend = [row(), row()], RegionsLegend()
+        self._second_for: object = None
+        self._wanted_values: Sequence[float] | None = None
         self.form_slot, self.keep = (
             row(),
             link("Use in the comparison", self._keep, "Rerun this classifier with these settings"),
@@ -56,10 +65,16 @@ class BoundaryView(View):
             plot.hovered.connect(self._hover)
             plot.zoomed.connect(self._zoom)
             plot.picked.connect(partial(self._pick, plot))
-        pair = row(spacing=10)
-        for figure in self.figures:
-            pair.addWidget(figure, 1)
-        body = column(row(self.form_slot, self.keep, STRETCH), pair, self.readout, self.caption, spacing=4, grow=pair)
+        self.pair = QGridLayout()
+        self.pair.setHorizontalSpacing(16)
+        self.pair.setRowStretch(1, 1)
+        for side, (slot, figure) in enumerate(zip(self.slider_slots, self.figures, strict=True)):
+            self.pair.addLayout(slot, 0, side)
+            self.pair.addWidget(figure, 1, side)
+            # On one line, so that a longer title cannot make its plot the smaller one.
+            figure.title.setWordWrap(False)
+        settings = row(self.form_slot, self.keep, STRETCH)
+        body = column(settings, self.pair, self.legend, self.readout, self.caption, spacing=4, grow=self.pair)
         self.arrange(body, label("Across"), self.across, label("Up"), self.up, label("Side by side with"), self.beside)
         document.changed.connect(self._mark)
 
@@ -82,16 +97,65 @@ class BoundaryView(View):
         self._extent = None
         self.refresh()
 
-    def _spec(self, card: Scorecard, name: str) -> ModelSpec:
+    def show_values(self, values: Sequence[float]) -> None:
+        """Of the main setting: none for the run's own, one, or two side by side."""
+        self._wanted_values, self._formed_for, self._second_for, self._extent = values, None, None, None
+        self.is_stale = True
+        self._catch_up()
+
+    def _new_slider(self, side: int, spec: ModelSpec | None) -> SettingSlider | None:
+        empty(self.slider_slots[side])
+        self.sliders[side] = None
+        if spec is None or (setting := main_setting(spec.name)) is None:
+            return None
+        value = float(spec.settings.get(setting.key, setting.default))
+        slider = self.sliders[side] = SettingSlider(
+            setting, value, f"{setting.name} beside it" if side else setting.name
+        )
+        self.slider_slots[side].addWidget(slider)
+        return slider
+
+    def _spec(self, card: Scorecard, name: str, values: Sequence[float]) -> ModelSpec:
         """With the settings of this view's own form, which can be tried out without rerunning anything."""
         spec = card.result.spec_for_split(name, 0)
         if self.form is None or self._formed_for != (name, spec):
             empty(self.form_slot)
-            self.form, self._formed_for = SettingsForm(spec, in_one_row=True), (name, spec)
-            self.form.edited.connect(self.refresh)
-            self.form_slot.addWidget(self.form)
+            slider = self._new_slider(0, spec)
+            form = self.form = SettingsForm(spec, in_one_row=True, without=slider.setting.key if slider else "")
+            if slider is not None:
+                slider.edited.connect(lambda: form.set_value(slider.setting.key, slider.value))
+                if values:
+                    slider.field.setValue(values[0])
+            self._formed_for = name, spec
+            form.edited.connect(self.refresh)
+            self.form_slot.addWidget(form)
         self.keep.setVisible(self.form.spec != spec and not ModelName.parse(name).tuned)
         return spec if self.form.spec == spec else self.form.spec.with_settings({})
+
+    def _second(
+        self, card: Scorecard, name: str, first: ModelSpec, values: Sequence[float] | None
+    ) -> list[tuple[str, ModelSpec]]:
+        """What stands beside the first, if anything."""
+        choices: dict[str | None, str] = {None: "nothing"}
+        if setting := main_setting(name):
+            choices[OTHER_VALUE] = f"another value of {setting.symbol or setting.key}"
+        choices |= {other: title(other) for other in card.predictions if other != name}
+        self.beside.offer(choices, ... if values is None else OTHER_VALUE if len(values) > 1 else None)
+        choice = self.beside.value
+        other = name if choice == OTHER_VALUE else choice
+        compared = card.result.spec_for_split(other, 0) if other else None
+        if self._second_for != (choice, compared):
+            self._second_for = choice, compared
+            if slider := self._new_slider(1, compared):
+                if choice == OTHER_VALUE:
+                    slider.display(values[1] if values else slider.far_from(first.settings.get(slider.setting.key)))
+                slider.edited.connect(self.refresh)
+        if compared is None:
+            return []
+        spec, slider = first if choice == OTHER_VALUE else compared, self.sliders[1]
+        if slider is not None and slider.value != spec.settings.get(slider.setting.key, slider.setting.default):
+            spec = spec.with_settings({slider.setting.key: slider.value})
+        return [(other, spec)]
 
     def _keep(self) -> None:
         if self.form is not None:
@@ -99,12 +163,11 @@ class BoundaryView(View):
 
     def work(self, card: Scorecard, name: str) -> Work:
         plane, study, pool = self._plane(card), card.study, self.document.pool
-        self.beside.offer({None: "no other"} | {other: title(other) for other in card.predictions if other != name})
-        specs = {name: self._spec(card, name)}
-        if self.beside.value:
-            specs[self.beside.value] = card.result.spec_for_split(self.beside.value, 0)
+        values, self._wanted_values = self._wanted_values, None
+        first = self._spec(card, name, values or ())
+        specs = [(name, first), *self._second(card, name, first, values)]
         extent, scorers = self._extent, []
-        for each, spec in specs.items():
+        for each, spec in specs:
             scorers.append(
                 self.kept(
                     card,
@@ -117,12 +180,12 @@ class BoundaryView(View):
         def stages(watch: Watch) -> Iterator[list[Regions]]:
             def charts(found: list[boundary.Boundary], scores: list[float | None]) -> list[Regions]:
                 return [
-                    maps.regions(own, each, card.predictions[each].rule, score, with_legend=own is found[-1])
-                    for own, each, score in zip(found, specs, scores, strict=True)
+                    maps.regions(own, each, card.predictions[each].rule, score)
+                    for own, (each, _), score in zip(found, specs, scores, strict=True)
                 ]
 
             for size in (COARSE, SHARP):
-                found = boundary.boundaries(study, list(specs.values()), plane, extent, size, pool, watch)
+                found = boundary.boundaries(study, [spec for _, spec in specs], plane, extent, size, pool, watch)
                 yield charts(found, [None] * len(found))
             yield charts(found, [score(watch) for score in scorers])
 
@@ -130,6 +193,9 @@ class BoundaryView(View):
 
     def display(self, outcome: list[Regions]) -> None:
         self.figures[1].setVisible(len(outcome) > 1)
+        self.pair.setColumnStretch(0, 1)
+        self.pair.setColumnStretch(1, len(outcome) - 1)
+        self.legend.present(outcome[0].class_names)
         for figure, plot, chart in zip(self.figures, self.plots, outcome, strict=False):
             figure.describe(chart)
             if plot.holds_points_of(chart):
@@ -166,7 +232,7 @@ class BoundaryView(View):
 
     def _mark(self, topics: Topic) -> None:
         if Topic.TABLE in topics:
-            self._features = self._formed_for = None
+            self._features = self._formed_for = self._second_for = None
         for plot, chart in self._shown() if Topic.SELECTION in topics else ():
             plot.mark(
                 np.flatnonzero(np.isin(chart.boundary.model.rows, self.document.selected_in(chart.boundary.study)))

@@ -2,17 +2,19 @@
 
 import numpy as np
 import pandas as pd
+from PySide6.QtWidgets import QTabWidget
 
 from gui.document import Document, Topic
 from gui.plots.fold_map import FoldMapPlot
 from gui.plots.frame import PlotFrame
+from gui.plots.heatmap import HeatmapPlot
 from gui.storage import Storage
-from gui.widgets.controls import column, label, row
+from gui.widgets.controls import column, framed, label, named, row
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
 from gui.widgets.tables import FrameView
 from model.charts import maps
-from model.charts.shapes import FoldMap
+from model.charts.shapes import FoldMap, Heatmap
 from model.evaluate.predictions import Predictions
 from model.experiment.study import Study
 from model.experiment.subgroups import fold_labels, left_out_column
@@ -21,6 +23,7 @@ from model.metrics import METRICS
 from model.words import quoted
 
 MOST_COUNTED_CLASSES = 30
+MANY_CLASSES = 8
 
 
 class Page(ComputedPanel):
@@ -40,9 +43,13 @@ class Page(ComputedPanel):
         self.study: Study | None = None
         self.plot.clicked.connect(self.table.selectRow)
         self.table.selectionModel().selectionChanged.connect(self._select)
-        body = row(spacing=14)
-        body.addWidget(self.figure, 6)
-        body.addLayout(column(self.heading, self.table, spacing=6, grow=self.table), 5)
+        self.counts, self.tabs = PlotFrame(HeatmapPlot()), named(QTabWidget(), "Rounds")
+        named(self.tabs.tabBar(), "Rounds")
+        self.tabs.addTab(framed(column(self.counts, margin=4)), "Class counts")
+        self.tabs.addTab(framed(column(self.heading, self.table, margin=4, grow=self.table)), "Scores")
+        body = self.body = row(spacing=16)
+        body.addWidget(self.figure, 1)
+        body.addWidget(self.tabs, 1)
         self.set_body(body)
         self.setLayout(column(OutdatedNotice(document), self.stack, grow=self.stack))
 
@@ -55,18 +62,20 @@ class Page(ComputedPanel):
             card.predictions.get(self.document.focus or "") if card and card.study.data.key == study.data.key else None
         )
         self.compute(
-            lambda watch: (study, scored, maps.fold_map(study), _rounds(study, scored)),
+            lambda watch: (study, scored, maps.fold_map(study), maps.fold_counts(study), _rounds(study, scored)),
             self._display,
             study is self.study,
         )
 
-    def _display(self, outcome: tuple[Study, Predictions | None, FoldMap, pd.DataFrame]) -> None:
-        self.study, scored, chart, frame = outcome
+    def _display(self, outcome: tuple[Study, Predictions | None, FoldMap, Heatmap, pd.DataFrame]) -> None:
+        self.study, scored, chart, counts, frame = outcome
+        self.counts.present(counts)
+        self.body.setStretch(1, 2 if len(counts.columns) > MANY_CLASSES else 1)
         self.figure.present(chart)
         self.table.present(frame)
         self.table.setColumnWidth(0, min(150, self.table.columnWidth(0)))
         self.heading.setText(
-            "Tested rows of each class" + (f", and the scores of {in_sentence(scored.name)}" if scored else "")
+            f"The scores of {in_sentence(scored.name)}" if scored else "Press Compare to see each round's scores"
         )
 
     def _select(self) -> None:
@@ -82,10 +91,7 @@ class Page(ComputedPanel):
 
 
 def _rounds(study: Study, scored: Predictions | None) -> pd.DataFrame:
-    folds, dataset = study.folds, study.dataset
-    counts = np.array(
-        [np.bincount(dataset.classes[folds.test(index)], minlength=dataset.class_count) for index in range(len(folds))]
-    )
+    folds, dataset, counts = study.folds, study.dataset, maps.class_counts(study)
     frame = pd.DataFrame({"Left out" if left_out_column(study) else "Round": fold_labels(study)})
     frame["Learned from"] = [len(folds.train(index)) for index in range(len(folds))]
     frame["Tested"] = counts.sum(1)

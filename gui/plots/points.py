@@ -29,14 +29,11 @@ class PointsPlot(AxesPlot):
         self._grabbed: tuple[float, float] | None = None
         self._whole: Extent | None = None
 
-    def extra_keys(self) -> list[Key]:
-        return []
-
     def draw(self) -> None:
         chart = self.chart
         assert chart is not None
         keys = [Key(name, index, symbol(index)) for index, name in enumerate(chart.class_names)]
-        self.start_drawing(chart.x_label, chart.y_label, self.extra_keys() + keys, grid=False)
+        self.start_drawing(chart.x_label, chart.y_label, keys, grid=False)
         size = 9 if len(chart.drawn) < 600 else 6
         faint = np.zeros(len(chart.places), bool) if chart.is_faint is None else chart.is_faint
         for is_faint in (True, False):

@@ -19,11 +19,9 @@ class RegionsPlot(PointsPlot):
         self.image.setZValue(-10)
         self.rings = pg.ScatterPlotItem(symbol="o", brush=pg.mkBrush(None))
 
-    def extra_keys(self) -> list[Key]:
-        return [Key("learned from", "muted", "o", hollow=True), Key("tested", "muted", "o")]
-
     def start_drawing(self, x_label: str, y_label: str, keys: list[Key], grid: bool = True) -> None:
-        super().start_drawing(x_label, y_label, keys if self.chart and self.chart.with_legend else [], grid)
+        """Without keys: they stand in a `RegionsLegend`."""
+        super().start_drawing(x_label, y_label, [], grid)
 
     def draw(self) -> None:
         super().draw()
@@ -38,7 +36,7 @@ class RegionsPlot(PointsPlot):
         own = self.chart
         if own is None or self._drawn_in is not self.theme or own.boundary.study is not chart.boundary.study:
             return False
-        return (own.boundary.plane, own.with_legend) == (chart.boundary.plane, chart.with_legend)
+        return own.boundary.plane == chart.boundary.plane
 
     def shade(self, chart: Regions) -> None:
         """Also for a new chart of the same points, which then need not be drawn again."""

@@ -3,23 +3,25 @@
 import numpy as np
 import pandas as pd
 
-from model.charts.shapes import MOST_DRAWN, TESTS, TRAINS, UNUSED, FoldMap, Points, Regions
+from model.charts.shapes import MOST_DRAWN, TESTS, TRAINS, UNUSED, FoldMap, Heatmap, Points, Regions
 from model.data import dates
 from model.data.column import Column
 from model.data.describe import spread_rows
 from model.data.target import Target
 from model.decision import DecisionRule
 from model.evaluate.boundary import Boundary, axis_names
+from model.evaluate.overfitting import main_setting
 from model.experiment.plane import padded_extent
 from model.experiment.study import Study
 from model.experiment.subgroups import fold_labels
 from model.learn.catalogue import title
-from model.splits import SCHEMES
+from model.splits import SCHEMES, UNSTRATIFIED
 from model.text.methods import scheme_name
-from model.words import capitalised, percent, quoted, shortened
+from model.words import capitalised, counted, percent, quoted, shortened
 
 HANDLING = "Click a point or draw around several to select rows; scroll to zoom, and double-click to see all."
 MOST_MAPPED_ROWS, MOST_MAPPED_ROUNDS = 1_500, 300
+MOST_COUNTED_ROUNDS = 20
 
 
 def _drawable(places: np.ndarray) -> tuple[np.ndarray, str]:
@@ -69,20 +71,21 @@ def scatter(across: Column, up: Column, target: Target | None) -> tuple[Points, 
     return chart, rows
 
 
-def regions(
-    boundary: Boundary, name: str, rule: DecisionRule, accuracy: float | None, with_legend: bool = True
-) -> Regions:
+def regions(boundary: Boundary, name: str, rule: DecisionRule, accuracy: float | None) -> Regions:
     study, model = boundary.study, boundary.model
     (drawn, note), (x_label, y_label) = _drawable(model.points), axis_names(study.dataset, boundary.plane)
     basis = "two directions" if boundary.plane is None else "two columns"
-    score = "" if accuracy is None else f": {percent(accuracy)} right on tested rows"
+    score = "" if accuracy is None else f": {percent(accuracy)} right"
+    classifier = title(name)
+    if (setting := main_setting(name)) and setting.key in model.settings:
+        classifier += f", {setting.symbol or setting.key} = {model.settings[setting.key]:g}"
     is_date = [boundary.plane is not None and study.dataset.features[boundary.plane[axis]].is_date for axis in (0, 1)]
     x_ticks, y_ticks = (_date_ticks(model.points[:, axis]) if is_date[axis] else None for axis in (0, 1))
     return Regions(
-        title=f"{title(name)} on these {basis}{score}",
+        title=f"{classifier}{score} on these {basis}",
         caption=f"This is a model refitted on these {basis} alone, not the one in the leaderboard. "
         f"{'The picture shows the first split, and the score covers all. ' * (len(study.folds) > 1)}"
-        f"Stronger colour is a surer answer, and rings are mistakes.{note}",
+        f"Stronger colour is a surer answer.{note}",
         handling=HANDLING,
         frame=boundary.frame,
         places=model.points,
@@ -96,7 +99,37 @@ def regions(
         ticks=(x_ticks, y_ticks),
         boundary=boundary,
         rule=rule,
-        with_legend=with_legend,
+    )
+
+
+def class_counts(study: Study) -> np.ndarray:
+    """Tested rows, by round and class."""
+    folds, dataset = study.folds, study.dataset
+    return np.array(
+        [np.bincount(dataset.classes[folds.test(index)], minlength=dataset.class_count) for index in range(len(folds))]
+    )
+
+
+def fold_counts(study: Study) -> Heatmap:
+    counts, names, rounds = class_counts(study), list(study.dataset.class_names), fold_labels(study)
+    shown = counts[:MOST_COUNTED_ROUNDS]
+    lacking = int((counts == 0).any(1).sum())
+    caption = "Every round tests every class."
+    if lacking:
+        caption = f"A class is missing from {lacking:,} of {counted(len(counts), 'round')}, where the count is 0."
+    if len(shown) < len(counts):
+        caption += f" The first {len(shown)} rounds are drawn, and Scores lists all."
+    return Heatmap(
+        title="Tested rows of each class",
+        caption=caption,
+        frame=lambda: pd.DataFrame(counts, pd.Index(rounds, name="round"), names).reset_index(allow_duplicates=True),
+        rows=rounds[: len(shown)],
+        columns=names,
+        # Each class is shaded by its own largest count, so that a small one's swings show too.
+        shades=np.where(shown > 0, 0.4 * shown / np.maximum(counts.max(0), 1), -0.6),
+        texts=[[f"{count:,}" for count in line] for line in shown],
+        row_title="Round",
+        column_title="Class",
     )
 
 
@@ -120,9 +153,10 @@ def fold_map(study: Study) -> FoldMap:
         together = " A round does not learn from the earlier rows of the subjects that it tests, so they take turns."
     cut = f" The first {MOST_MAPPED_ROUNDS} rounds are drawn." * (len(folds) > MOST_MAPPED_ROUNDS)
     note = f" {folds.note}" if folds.note else ""
+    how = UNSTRATIFIED if study.is_unstratified else SCHEMES[folds.scheme][1]
     return FoldMap(
         title=capitalised(scheme_name(study)),
-        caption=f"{SCHEMES[folds.scheme][1]} Strong colour is tested, and pale is learned from.{together}{note}{cut}",
+        caption=f"{how} Strong colour is tested, and pale is learned from.{together}{note}{cut}",
         handling="Click a round to see its rows.",
         frame=lambda: pd.DataFrame(
             {"row": dataset.rows + 1} | {f"fold_in_repeat_{at + 1}": own + 1 for at, own in enumerate(folds.assignment)}

@@ -140,7 +140,6 @@ class Points(Chart):
 class Regions(Points):
     boundary: Boundary
     rule: DecisionRule
-    with_legend: bool = True  # On screen. A saved figure always has one.
 
     def shading(self) -> tuple[np.ndarray, np.ndarray]:
         """The answer in each cell of the grid, and the strength of its colour, which grows with how sure it is."""

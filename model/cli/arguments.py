@@ -83,6 +83,7 @@ def _add_classifiers(command: argparse.ArgumentParser) -> None:
     add("--trials", type=int, metavar="N", help="settings that tuning tries (default 20)")
     add("--weights", action="store_true", help="let every class count equally in training")
     add("--uncalibrated", action="store_true", help="leave each classifier's probabilities as it gives them")
+    add("--unscaled", action="store_true", help="leave numbers in their own units, to see what scaling does")
     add("--best-columns", type=_at_least_one, metavar="N", help="use the N best columns of each fold")
     add("--metric", metavar="KEY", help="rank by this metric; default: accuracy, or auc with uneven classes")
     add("--jobs", type=_at_least_one, metavar="N", help="worker processes; default: one for each core")
@@ -102,6 +103,7 @@ def _add_validation(command: argparse.ArgumentParser) -> None:
     scheme("--holdout", type=float, metavar="SHARE", help="test once, on this share of the rows")
     scheme("--test", type=Path, metavar="FILE", help="test on a separate file")
     group.add_argument("--repeats", type=int, metavar="N", help="deal the folds N times")
+    group.add_argument("--unstratified", action="store_true", help="deal the rows without regard to their classes")
     group.add_argument("--seed", type=int, metavar="N", help="decides all that is random (default 0)")
 
 

@@ -124,6 +124,10 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
         validation = validation.but(scheme="folds", folds=options.folds)
     if options.repeats not in (None, 1) and (validation.scheme != "folds" or options.test):
         raise InputError("--repeats deals folds anew, so it cannot go with --holdout, --test or --folds loo.")
+    if options.unstratified:
+        if validation.scheme == "loo" or options.test or options.time:
+            raise InputError("--unstratified deals rows at random, so it cannot go with --time, --test or --folds loo.")
+        validation = validation.but(stratified=False)
     if options.time and options.test:
         raise InputError("--time and --test are two ways to choose the test rows. Give one of them.")
     if (options.convert or options.as_is or options.match) and not options.test:
@@ -137,6 +141,7 @@ def run_recipe(options: Namespace, table: Table, base: Recipe) -> Recipe:
         subgroups=_subgroupings(options.by, table, base),
         class_weights=options.weights or base.fitting.class_weights,
         calibrate=base.fitting.calibrate and not options.uncalibrated,
+        scale_numbers=base.fitting.scale_numbers and not options.unscaled,
         **given(best_columns=options.best_columns, trials=options.trials, metric=options.metric, threshold=threshold),
         **given(prevalence=options.prevalence),
     )

@@ -1,4 +1,4 @@
-"""Named models side by side on the same rows and folds: one classifier on sets of columns, or two runs."""
+"""Named models side by side on the same rows: one classifier on sets of columns, or two runs."""
 
 from collections.abc import Mapping
 from dataclasses import astuple
@@ -16,7 +16,7 @@ from model.experiment.column_sets import fit_sets
 from model.experiment.pool import Pool
 from model.experiment.resolve import viewed_under
 from model.experiment.result import Result
-from model.experiment.run_differences import check_comparable
+from model.experiment.run_differences import check_comparable, have_same_folds
 from model.learn.catalogue import title
 from model.metrics import METRICS
 from model.recipe import BASELINE
@@ -27,9 +27,14 @@ CLASS_AUC = "class_auc"  # In place of a metric: the AUC of one class against th
 
 
 class Contest:
-    def __init__(self, entries: Mapping[str, tuple[Result, str]], of_interest: int | None = None) -> None:
-        """Each entry is a result and one of its classifiers. `of_interest` scores that class against the rest."""
-        self._entries = entries
+    def __init__(
+        self, entries: Mapping[str, tuple[Result, str]], of_interest: int | None = None, is_paired: bool = True
+    ) -> None:
+        """Each entry is a result and one of its classifiers. `of_interest` scores that class against the rest.
+
+        Only models that were tested on the same folds are paired, and have differences.
+        """
+        self._entries, self.is_paired = entries, is_paired
         self.models: dict[str, Predictions] = {}
         for label, (result, name) in entries.items():
             if result.status(name) != "ok":
@@ -40,7 +45,7 @@ class Contest:
                 self.models[label].positive = of_interest
         self._first = next(iter(self.models.values()))
         self.study = self._first.study
-        self.pairs = list(combinations(self.models, 2))
+        self.pairs = list(combinations(self.models, 2)) if is_paired else []
 
     @cached_property
     def _intervals(self) -> dict[str, dict[str, tuple[float, float]]]:
@@ -61,7 +66,7 @@ class Contest:
     def by_class(self) -> dict[str, "Contest"]:
         """With more than two classes, each against the rest."""
         names = self.study.dataset.class_names if self.study.positive is None else ()
-        return {name: Contest(self._entries, index) for index, name in enumerate(names)}
+        return {name: Contest(self._entries, index, self.is_paired) for index, name in enumerate(names)}
 
 
 def of_sets(result: Result, name: str, pool: Pool, watch: Watch) -> Contest:
@@ -79,7 +84,8 @@ def of_runs(entries: Mapping[str, tuple[Result, str]]) -> Contest:
         {
             label: (run.for_study(viewed_under(run.study, recipe.but(target=run.study.recipe.target))), name)
             for label, (run, name) in entries.items()
-        }
+        },
+        is_paired=have_same_folds(first.study, second.study),
     )
 
 

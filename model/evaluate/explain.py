@@ -111,10 +111,11 @@ def coefficients(result: Result, name: str, pool: Pool, watch: Watch) -> pd.Data
             kept.append(position)
             references.append(first if is_level else -1)
     weights = weights[:, kept] - np.pad(weights, ((0, 0), (0, 1)))[:, references]
+    spreads = np.array([model.terms[position].spread for position in kept])
     words = _word_terms(result, name, pool, watch)
     frames = [
         pd.DataFrame(
-            {"classifier": name, "class": study.dataset.class_names[index], "term": terms, "weight": own}
+            {"classifier": name, "class": study.dataset.class_names[index], "term": terms, "weight": own * spreads}
             | {"weight_per_unit": own / scales, "odds_ratio": np.exp(np.clip(own / scales, -700, 700))}
         )
         for index, own in zip(classes, weights.astype(float), strict=True)

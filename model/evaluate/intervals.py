@@ -142,7 +142,20 @@ def _cases_and_others(predictions: Predictions, classes: list[int]) -> np.ndarra
     if predictions.units.max() + 1 < len(actual):
         values = predictions.class_scores["auc"][classes].mean() + predictions.auc_influence(classes)
     sides = [[_worth(predictions, values, side) for side in (actual == at, actual != at)] for at in classes]
+    if predictions.study.is_unstratified:
+        return np.maximum(np.array(sides) * [_evenness(predictions, at) for at in classes], 1).T
     return np.maximum(np.array(sides), 1).T
+
+
+def _evenness(predictions: Predictions, index: int) -> np.ndarray:
+    """The share of their worth that the rows inside and outside a class keep in a mean of the folds' AUCs.
+
+    A fold with one case counts as much as one with five, and a fold with none wastes its other rows.
+    """
+    is_case = predictions.actual == index
+    counts = np.array([(is_case[own].sum(), (~is_case[own]).sum()) for own in predictions.auc_slices])
+    scored = counts[counts.all(1)]
+    return len(scored) ** 2 / (1 / scored).sum(0) / counts.sum(0) if len(scored) else np.ones(2)
 
 
 def _auc_over_rows(predictions: Predictions) -> Interval:

@@ -46,15 +46,19 @@ def varied_settings(name: str) -> list[Setting]:
     return [setting for setting in entry_of(name).settings if setting.tuning and not setting.options]
 
 
+def main_setting(name: str) -> Setting | None:
+    return next(iter(varied_settings(name)), None)
+
+
 def setting_curve(result: Result, name: str, key: str | None, pool: Pool, watch: Watch) -> pd.DataFrame:
     """`key` is by default the classifier's main setting."""
     setting = next((setting for setting in varied_settings(name) if key in (None, setting.key)), None)
     if setting is None:
         raise InputError(f"{title(name)} has no setting to vary. Choose another classifier.")
 
-    frame = _curve(result, name, [({setting.key: value}, 1.0) for value in setting.tuning], pool, watch)
+    frame = _curve(result, name, [({setting.key: value}, 1.0) for value in setting.shown_values], pool, watch)
     frame.insert(1, "setting", setting.key)
-    frame.insert(2, "value", [setting.tuning[position] for position in frame.index])
+    frame.insert(2, "value", [setting.shown_values[position] for position in frame.index])
     return frame
 
 

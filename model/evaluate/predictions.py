@@ -143,12 +143,16 @@ class Predictions:
     def fold_scores(self) -> dict[str, np.ndarray]:
         def scores(metric: Metric) -> np.ndarray:
             if metric.of_counts:
-                return metric.of_counts(confusions, self.positive)
+                by_fold = metric.of_counts(confusions, self.positive)
+                return by_fold if metric.key == "accuracy" else np.where(lacks_class, np.nan, by_fold)
             if metric.of_rows:
                 return np.bincount(self.fold_of_row, self.row_values(metric)) / self.sizes
             return metrics.overall(self.fold_aucs, self.positive)
 
         confusions = self.confusions(self.fold_of_row)
+        # Without a class, a score such as balanced accuracy measures something else, and would mislead the tests.
+        is_tested = confusions.sum(-1) > 0
+        lacks_class = (is_tested != is_tested.any(0)).any(1) & self.study.is_unstratified
         return {key: scores(metric) for key, metric in METRICS.items()}
 
     @cached_property

@@ -23,11 +23,10 @@ def check_comparable(first: Study, second: Study) -> None:
             f"These runs cannot be compared, since they do not have the same rows and classes: {'; '.join(changes)}. "
             "Their scores answer different questions."
         )
-    if changes := list(_testing(first, second)):
-        raise InputError(
-            f"These runs cannot be compared, since they were not tested on the same folds: {'; '.join(changes)}. "
-            "Test both in the same way, or compare sets of columns under Added value in Explore."
-        )
+
+
+def have_same_folds(first: Study, second: Study) -> bool:
+    return not any(_testing(first, second))
 
 
 def _rows(before: Study, study: Study) -> Iterator[str]:
@@ -79,6 +78,8 @@ def _classifiers(before: Study, study: Study) -> Iterator[str]:
         yield f"other settings for {listed(changed, 4)}"
     if old.class_weights != new.class_weights:
         yield "with class weights" if new.class_weights else "without class weights"
+    if old.scale_numbers != new.scale_numbers:
+        yield "with scaling" if new.scale_numbers else "without scaling"
     if old.calibrate != new.calibrate:
         yield "with corrected probabilities" if new.calibrate else "without corrected probabilities"
 
@@ -91,6 +92,9 @@ def _added_and_dropped(before: Collection[str], now: Collection[str], shown: Cal
 
 def _testing(before: Study, study: Study) -> Iterator[str]:
     old, new = before.folds, study.folds
+    is_dealt_anew = before.is_unstratified != study.is_unstratified
+    if is_dealt_anew and (study.is_unstratified or new.scheme in ("folds", "holdout")):
+        yield "without stratification" if study.is_unstratified else "with stratification"
     if old.scheme != new.scheme:
         yield "another way of testing"
     elif new.scheme == "test":
@@ -100,7 +104,7 @@ def _testing(before: Study, study: Study) -> Iterator[str]:
         yield f"{new.per_repeat} folds instead of {old.per_repeat}"
     elif old.repeats != new.repeats:
         yield f"{new.repeats} repeats instead of {old.repeats}" if new.repeats > 1 else "no repeats"
-    elif len(before.dataset) != len(study.dataset):
+    elif is_dealt_anew or len(before.dataset) != len(study.dataset):
         return
     elif not np.array_equal(before.dataset.units, study.dataset.units):
         yield "other groups of rows kept together"

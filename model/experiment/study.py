@@ -71,7 +71,7 @@ def options_of(recipe: Recipe, pins: Pins | None = None) -> Options:
     fitting = recipe.fitting
     uncorrected = fitting.class_weights and pins is not None and pins.uncorrected_weights
     options = Options(fitting.validation.seed, fitting.class_weights, fitting.best_columns, uncorrected)
-    return options.but(plain_levels=pins is not None and pins.plain_levels)
+    return options.but(plain_levels=pins is not None and pins.plain_levels, scale_numbers=fitting.scale_numbers)
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +146,11 @@ class Study:
         if self.folds.scheme != "loo":
             return False
         return self.pins is not None or not splits.are_large_groups(self.dataset.classes, self.dataset.units)
+
+    @property
+    def is_unstratified(self) -> bool:
+        """Whether the rows were dealt without regard to their classes. The other schemes deal nothing."""
+        return not self.recipe.fitting.validation.stratified and self.folds.scheme in ("folds", "holdout")
 
     @property
     def tested_table(self) -> Table:

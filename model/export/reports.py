@@ -183,6 +183,8 @@ def settings(draft: Draft, card: Scorecard | None = None) -> pd.DataFrame:
         values |= {"rows_used": len(study.target.rows), "validation": scheme_name(study), "ranked_by": card.metric.key}
         values |= {"class_weights": recipe.fitting.class_weights, "best_columns": recipe.fitting.best_columns or "all"}
         values["calibrated"] = "; ".join(filter(card.is_recalibrated, study.specs)) or "none"
+        values["stratified"] = study.folds.scheme in ("folds", "holdout") and not study.is_unstratified
+        values["scaled"] = recipe.fitting.scale_numbers
         if recipe.shaping.same_subjects:
             values["same_subjects"] = True
         if recipe.fitting.class_weights:

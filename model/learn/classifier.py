@@ -28,6 +28,11 @@ class Setting:
     options: tuple[str, ...] = ()
     tuning: tuple[Value, ...] = ()  # The values that tuning and the overfitting view try, in order.
     symbol: str = ""  # What papers call it, if not by its key.
+    excessive: tuple[Value, ...] = ()  # Beyond those worth tuning: they show what too much does.
+
+    @property
+    def shown_values(self) -> tuple[Value, ...]:
+        return *self.tuning, *self.excessive
 
     def parse(self, value: Value, owner: str) -> Value:
         if self.options:

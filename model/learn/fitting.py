@@ -29,6 +29,7 @@ class Options(Frozen, frozen=True):
     best_columns: int = 0
     uncorrected_weights: bool = False  # Only for a run that was saved with them.
     plain_levels: bool = False  # Only for a run of 0.1.0, in which no category was shrunk and text was a category.
+    scale_numbers: bool = True
 
     @property
     def corrects_weights(self) -> bool:
@@ -44,7 +45,7 @@ class TrainingSet:
         values = dataset.values[rows]
         groups = None if dataset.groups is None else dataset.groups[rows]
         names = tuple(dataset.class_names[index] for index in self.present)
-        lesson = Lesson(self.classes, names, groups, options.plain_levels)
+        lesson = Lesson(self.classes, names, groups, options.plain_levels, options.scale_numbers)
         self.preparation = Preparation(dataset.features, values, lesson)
         if 0 < options.best_columns < len(dataset.features) and len(self.present) > 1:
             used = best_features(self.preparation, values, self.classes, options.best_columns)

@@ -20,6 +20,7 @@ class Validation(Frozen, frozen=True):
     repeats: int = 1
     holdout: float = 0.2
     seed: int = 0
+    stratified: bool = True
 
 
 class ModelName(NamedTuple):
@@ -75,3 +76,4 @@ class Fitting(Frozen, frozen=True):
     classifiers: tuple[ModelSpec, ...] = tuple(ModelSpec(key) for key in (*STANDARD, ENSEMBLE))
     trials: int = 20
     calibrate: bool = True
+    scale_numbers: bool = True

@@ -30,6 +30,7 @@ LEARNED_FROM_TRAINING = "Only the training part of each split informed {steps}."
 IMPUTATION = "imputation ({fills}, with indicators)"
 FILLS = {"mean": "mean", "median": "median", "zero": "zero"}
 SCALING = "scaling"
+UNSCALED = "Numbers were centred but not scaled, so they kept their own units."
 CODING = "the coding of categories"
 VOCABULARY = "the vocabulary and weights of texts"
 CLASS_WEIGHTS = "balanced class weights"
@@ -67,6 +68,7 @@ def sentences(card: Scorecard) -> list[str]:
         _kept_together(card.study),
         _subjects_in_time(card.study),
         _learned_from_training(card.study),
+        "" if card.study.recipe.fitting.scale_numbers else UNSCALED,
         _text(card.study),
         _weights(card.study),
         *_mixtures(card),
@@ -114,7 +116,8 @@ def _subjects_in_time(study: Study) -> str:
 def _learned_from_training(study: Study) -> str:
     fitting = study.recipe.fitting
     fills = {feature.fill for feature in study.dataset.features if feature.levels is None} or {"median"}
-    steps = [IMPUTATION.format(fills=listed(FILLS[fill] for fill in sorted(fills))), SCALING, CODING]
+    steps = [IMPUTATION.format(fills=listed(FILLS[fill] for fill in sorted(fills)))]
+    steps += [SCALING, CODING] if fitting.scale_numbers else [CODING]
     if _text(study):
         steps.append(VOCABULARY)
     if fitting.class_weights:

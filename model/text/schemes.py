@@ -4,9 +4,10 @@ from model.experiment.study import Study
 from model.experiment.subgroups import site_column
 from model.words import counted, quoted
 
-FOLDS = "stratified {folds}-fold cross-validation"
-REPEATED_FOLDS = "stratified {folds}-fold cross-validation, repeated {repeats} times"
+FOLDS = "{dealt} {folds}-fold cross-validation"
+REPEATED_FOLDS = "{dealt} {folds}-fold cross-validation, repeated {repeats} times"
 HOLDOUT = "a stratified hold-out of {share:.0%}"
+UNSTRATIFIED_HOLDOUT = "an unstratified hold-out of {share:.0%}"
 LEAVE_ONE_OUT = "leave-one-out cross-validation"
 LEAVE_ONE_GROUP_OUT = "leave-one-group-out cross-validation"
 LEAVE_ONE_SITE_OUT = "leave-one-group-out cross-validation by {column}"
@@ -19,9 +20,11 @@ def scheme_name(study: Study) -> str:
     match folds.scheme:
         case "folds":
             template = REPEATED_FOLDS if folds.repeats > 1 else FOLDS
-            return template.format(folds=folds.per_repeat, repeats=folds.repeats)
+            dealt = "unstratified" if study.is_unstratified else "stratified"
+            return template.format(dealt=dealt, folds=folds.per_repeat, repeats=folds.repeats)
         case "holdout":
-            return HOLDOUT.format(share=study.recipe.fitting.validation.holdout)
+            template = UNSTRATIFIED_HOLDOUT if study.is_unstratified else HOLDOUT
+            return template.format(share=study.recipe.fitting.validation.holdout)
         case "loo" if site := site_column(study):
             return LEAVE_ONE_SITE_OUT.format(column=quoted(site))
         case "loo":

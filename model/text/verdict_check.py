@@ -29,6 +29,8 @@ UNSEEN_CLASS = "the test file has a class that the table lacks, whose rows all c
 TEST_OVERLAP = "the test file overlaps the training table, which may make the scores too good"
 SUSPICIOUS_COLUMN = "{columns} alone tells nearly everything, so make sure that this is known beforehand"
 SUSPICIOUS_COLUMNS = "{columns} alone each tell nearly everything, so make sure that this is known beforehand"
+UNSTRATIFIED = "stratification was switched off, so the tests differ in their mix of classes"
+UNSCALED = "scaling was switched off, so columns with large numbers may drown out the others"
 
 MOST_NAMED_COLUMNS = 3
 
@@ -68,8 +70,14 @@ def _changes(study: Study) -> list[str]:
     return changes + [change for key, change in OTHER_CHANGES.items() if _found(study, *key)]
 
 
+def switched_off(study: Study) -> list[str]:
+    """The safeguards that the user did without."""
+    switches = {UNSTRATIFIED: study.is_unstratified, UNSCALED: not study.recipe.fitting.scale_numbers}
+    return [caution for caution, is_off in switches.items() if is_off]
+
+
 def _cautions(study: Study) -> list[str]:
-    cautions = []
+    cautions = switched_off(study)
     if used := _found(study, "restates_target", "kept") + _found(study, "identifier", "kept"):
         cautions.append(USED_AGAINST_ADVICE.format(columns=_named(used)))
     if _found(study, "copied_rows", "kept") or _found(study, "repeated_subjects", "kept", "ignored"):

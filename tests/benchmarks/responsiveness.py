@@ -55,7 +55,7 @@ def first_curve_stop_and_boundary(stage, path):
     view, times = window.page("explore").view("boundary"), []
     for k in (3, 7, 15, 31, 9):
         change = stage.run(
-            lambda k=k: view.form.fields["k"].setValue(k),
+            lambda k=k: view.sliders[0].field.setValue(k),
             lambda k=k: view.plots[0].chart.boundary.model.settings["k"] == k,
         )
         times.append(1_000 * change.seconds)

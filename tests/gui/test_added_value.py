@@ -29,5 +29,5 @@ def test_runs_are_renamed_and_compared_in_history(user):
     user.type(user.dialog.focusWidget(), "<b>Fewer")
     assert page.history.table.grid.frame["Name"].tolist() == ["<b>Fewer", "Run 1"]
     user.click("Compare two runs")
-    assert "which was worse" in user.dialog.panel.body.sentence.text()
+    assert "which was worse" in user.dialog.panel.sentence.text()
     user.click("Close")

@@ -85,7 +85,7 @@ def hovered(user, view, place):
 def test_hovering_shows_the_k_neighbours_and_their_vote(user, k):
     user.compare(patients(150, columns=2), ["knn"])
     view = user.view("boundary")
-    user.type(view.form.fields["k"], str(k))
+    user.type(view.sliders[0].field, str(k))
     place, train = hovered(user, view, (0.55, 0.4))
     values, scaler = train[["m0", "m1"]].to_numpy(), preprocessing.StandardScaler()
     nearest = (

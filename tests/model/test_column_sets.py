@@ -181,12 +181,14 @@ def test_runs_keep_their_names_and_dates(tmp_path):
         (patients(60, seed=1).assign(state=patients(60)["state"]), {}, "Other rows", False),
     ],
 )
-def test_a_run_says_how_it_differs_and_is_compared_only_on_the_same_folds(frame, choices, difference, is_comparable):
+def test_a_run_says_how_it_differs_and_is_paired_only_on_the_same_folds(frame, choices, difference, is_comparable):
     before, after = run_of(patients(60)), run_of(frame, **choices)
     assert how_it_differs(before.study, after.study).startswith(difference)
     entries = {"before": (before, "logistic"), "after": (after, "logistic")}
     if is_comparable:
         assert {model.positive for model in of_runs(entries).models.values()} == {after.study.positive}
+    elif "validation" in choices:
+        assert not of_runs(entries).pairs
     else:
         with pytest.raises(InputError, match=difference.lower()):
             of_runs(entries)

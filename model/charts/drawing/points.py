@@ -67,5 +67,5 @@ def draw_regions(sheet: Sheet, chart: Regions) -> None:
     axes.plot(*wrong.T, "o", ms=_marker_points(sheet, chart) + 3, mfc="none", mec="black", mew=0.5, zorder=4)
     sheet.add_key(_key("o", "0.4", is_hollow=True), "Learned from")
     sheet.add_key(_key("o", "0.4"), "Tested")
-    sheet.add_key(_key("o", "black", is_hollow=True, size=7.5), "Mistake")
+    sheet.add_key(_key("o", "black", is_hollow=True, size=7.5), "Tested, and wrong")
     draw_points(sheet, chart)

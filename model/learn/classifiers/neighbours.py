@@ -56,6 +56,7 @@ KNN = Classifier(
             1,
             500,
             tuning=(1, 3, 5, 7, 11, 15, 21, 31, 51),
+            excessive=(101, 201),
         ),
         Setting(
             "voting",

@@ -26,10 +26,12 @@ class Numbers(Step):
         self.mean, spread = numbers.mean(0), numbers.std(0)
         self.spread = np.where(spread > 1e-12 * np.abs(self.mean), spread, 1.0)
         self.quartile_range = np.where(high > low, high - low, self.spread)
+        # Unscaled numbers are still centred, which changes no distance and spares float32 their offsets.
+        self.scale = self.spread if lesson.scale_numbers else np.ones_like(self.spread)
 
     def _centres_and_scales(self, form: Form) -> tuple[np.ndarray, np.ndarray]:
         # Trees work in float32, where an outlier in the mean and spread would blur all other values together.
-        return (self.median, self.quartile_range) if form == "coded" else (self.mean, self.spread)
+        return (self.median, self.quartile_range) if form == "coded" else (self.mean, self.scale)
 
     def width(self, form: Form) -> int:
         return len(self.places) + len(self.gappy)
@@ -47,8 +49,8 @@ class Numbers(Step):
     def terms(self, form: Form) -> list[Term]:
         centres, scales = self._centres_and_scales(form)
         terms = [
-            Term(place, feature.name, centre, scale, is_number=True)
-            for (place, feature), centre, scale in zip(self.features.items(), centres, scales, strict=True)
+            Term(place, feature.name, centres[at], scales[at], is_number=True, spread=self.spread[at] / self.scale[at])
+            for at, (place, feature) in enumerate(self.features.items())
         ]
         for place in self.places[self.gappy].tolist():
             name = self.features[place].name

@@ -25,6 +25,7 @@ class Term:
     is_number: bool = False
     is_word: bool = False  # One of a text's many, which have no names here.
     factor: float = 1.0  # What a level's column holds in the place of a one.
+    spread: float = 1.0  # Of a number's column in the scaled matrix: 1, unless scaling is switched off.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Lesson:
     class_names: tuple[str, ...]
     groups: np.ndarray | None = None
     plain_levels: bool = False
+    scale_numbers: bool = True
 
 
 def side_by_side(blocks: list[Matrix]) -> Matrix:

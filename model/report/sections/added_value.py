@@ -27,16 +27,47 @@ def added_value(subject: Subject) -> Content:
 
 def sets_result(contest: Contest) -> str:
     name = next(iter(contest.models.values())).name
-    return f"With {in_sentence(name)}, {_result(contest)}"
+    return f"With {in_sentence(name)}, {_result(contest, _metrics(contest)[0])}"
 
 
 def runs_result(contest: Contest) -> str:
-    return capitalised(_result(contest))
+    metric = leading_metric(contest)
+    if contest.is_paired:
+        return capitalised(_result(contest, metric))
+    scores = [
+        f"{formats.with_interval(*contest.score(label, metric.key), DECIMALS)} for {quoted(label)}"
+        for label in contest.models
+    ]
+    return (
+        f"The {metric.in_text} was {listed(scores)}. The runs were tested on different folds, so there is no paired "
+        "test: a gap between them may be the luck of the deal."
+    )
 
 
-def _result(contest: Contest) -> str:
+def leading_metric(contest: Contest) -> Metric:
+    """Of two runs: the one that the later is ranked by, where both have it."""
+    *_, later = contest.models.values()
+    metric = later.study.metric
+    is_defined = not any(math.isnan(model.scores[metric.key]) for model in contest.models.values())
+    return metric if is_defined else METRICS["accuracy"]
+
+
+def runs_table(contest: Contest) -> Table:
+    """A column for each run, and one for their paired difference if they have the same folds."""
+    rows = []
+    for key in dict.fromkeys((leading_metric(contest).key, "accuracy", "auc", "balanced_accuracy", "brier")):
+        cells = [formats.with_interval(*contest.score(label, key), DECIMALS) for label in contest.models]
+        for first, second in contest.pairs:
+            gap = contest.difference(first, second, key)
+            cells += [formats.with_interval(gap.value, gap.low, gap.high, DECIMALS), formats.p_value(gap.p_value)]
+        rows.append([METRICS[key].term, *cells])
+    headings = ["Score (95% CI)", *(quoted(label) for label in contest.models)]
+    return Table("Scores of both runs", [*headings, "Difference", "p"] if contest.is_paired else headings, rows)
+
+
+def _result(contest: Contest, metric: Metric) -> str:
     """Each model against the first."""
-    metric, (first, *others) = _metrics(contest)[0], contest.models
+    first, *others = contest.models
     where = " in the test file" if contest.study.folds.scheme == "test" else ""
     score = formats.number(contest.models[first].scores[metric.key], DECIMALS)
     sentences = [f"the {metric.in_text}{where} was {score} for {quoted(first)}."]
