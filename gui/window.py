@@ -65,7 +65,7 @@ class Window(QMainWindow):
         self.reports = Reports(self.saver)
         self.recovery, self.renewal = Recovery(self.storage), Renewal(self.storage)
         self.menus = Menus(self.menuBar(), self)
-        self.banner, self.guide = Notice(self), Guide(self.document, self.go_to)
+        self.banner, self.guide = Notice(self), Guide(self.document, self.go_to, self.page)
         self.start = StartPage(self.storage)
         self.question = QuestionBar(self.document, self.menus.compare, self.menus.export, self.menus.export_menu)
         self.navigation = side_list("Pages", TITLES.values(), 10)

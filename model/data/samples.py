@@ -79,8 +79,8 @@ def _bundled(name: str, target: str) -> Callable[[np.random.Generator], pd.DataF
 SAMPLES = {
     sample.key: sample
     for sample in (
-        Sample("fruit", "Four fruits", "A first comparison, and why folds are stratified.", _fruit),
-        Sample("moons", "Two moons", "What k does to nearest neighbours.", _moons),
+        Sample("fruit", "Four fruits", "A first comparison, and what stratifying and scaling do.", _fruit),
+        Sample("moons", "Two moons", "What k does, and one split against five folds.", _moons),
         Sample(
             "rare",
             "Rare disease",

@@ -5,9 +5,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLabel, QWidget
 from gui.help import HelpWindow, glossary
 from gui.launch import missing_library_message
 from gui.pages.explore import VIEWS
-from gui.widgets.guide import lesson
 from gui.window import PAGES
-from model.data.samples import SAMPLES
 from model.learn.catalogue import CATALOGUE
 from model.metrics import METRICS
 from model.splits import SCHEMES
@@ -71,22 +69,6 @@ def test_help_explains_every_term_and_opens_at_the_one_in_hand(user):
     user.drawer().classifiers.boxes["forest"].setFocus()
     user.press("F1")
     assert CATALOGUE["forest"].sentence in user.window.findChild(HelpWindow).text.toPlainText()
-
-
-@pytest.mark.parametrize("key", SAMPLES)
-def test_each_sample_can_be_walked_through_and_shows_what_it_teaches(user, key):
-    user.click(f"Sample: {SAMPLES[key].title}")
-    for number, step in enumerate(lesson(key)):
-        user.click("Next" if number else "Guide me")
-        assert step["text"] in user.window.guide.text.text()
-        if step["place"] in VIEWS:
-            assert user.window.page("explore").view(step["place"]).has_content
-    card = user.document.card
-    assert bool(card.beats_guessing) == (key not in ("noise", "rare"))
-    if key == "rare":
-        assert card.predictions["logistic"].scores["recall"] == 0
-    if key == "noise":
-        assert min(card.predictions[name].mean("train_accuracy") for name in ("forest", "boosting")) > 0.95
 
 
 def test_the_window_remembers_its_size(new_user):

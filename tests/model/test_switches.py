@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from model.charts.added_value import fold_scores
 from model.evaluate.added_value import of_runs
-from model.evaluate.explain import weights
+from model.evaluate.explain import coefficients
 from model.evaluate.intervals import _evenness, intervals
 from model.evaluate.predictions import Predictions
 from model.evaluate.scorecard import Scorecard
@@ -65,7 +65,7 @@ def test_unscaled_neighbours_are_those_of_the_raw_numbers():
 
 def test_unscaled_weights_are_still_for_one_standard_deviation(pool):
     frame = patients(80).assign(m0=lambda own: 100 * own["m0"])
-    found = weights(run_of(frame, scale_numbers=False), "logistic", pool, Watch()).set_index("term").loc["m0"]
+    found = coefficients(run_of(frame, scale_numbers=False), "logistic", pool, Watch()).set_index("term").loc["m0"]
     assert found["weight"] == pytest.approx(found["weight_per_unit"] * frame["m0"].std(ddof=0), rel=1e-4)
 
 
@@ -98,5 +98,5 @@ def test_a_single_split_stands_beside_five_folds_without_a_paired_test():
     ways = {"One": Validation("holdout"), "Five": Validation(folds=5)}
     contest = of_runs({name: (run_of(patients(100), validation=way), "logistic") for name, way in ways.items()})
     assert "no paired test" in runs_result(contest)
-    assert runs_table(contest).headings[1:] == ['"One"', '"Five"']
+    assert runs_table(contest).headings[1:] == ["One", "Five"]
     assert fold_scores(contest, METRICS["accuracy"]).frame()["run"].tolist() == ["One"] + ["Five"] * 5

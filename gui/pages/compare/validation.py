@@ -38,7 +38,19 @@ class ValidationForm(Panel):
             "Weight classes equally",
             "Lets a rare class count as much as a common one in training.",
         )
+        self.stratified = named(
+            QCheckBox("Stratify: keep the mix of classes"),
+            "Stratify",
+            "Switch it off to see, under Folds, what dealing at random does to a small class.",
+        )
+        self.scaled = named(
+            QCheckBox("Scale: let all numbers count alike"),
+            "Scale",
+            "Switch it off to see columns with large numbers drown out the others.",
+        )
         for widget, topic in (
+            (self.stratified, "Stratification"),
+            (self.scaled, "Scaling"),
             (self.group, "Groups"),
             (self.time, "Forward in time"),
             (self.weights, "Class weights"),
@@ -52,6 +64,8 @@ class ValidationForm(Panel):
         self.share.entered.connect(lambda percent: self._set("holdout", percent / 100))
         self.best.entered.connect(lambda count: document.change(best_columns=count))
         self.weights.clicked.connect(lambda ticked: document.change(class_weights=ticked))
+        self.stratified.clicked.connect(lambda ticked: self._set("stratified", ticked))
+        self.scaled.clicked.connect(lambda ticked: document.change(scale_numbers=ticked))
         self.group.picked.connect(partial(self._choose_column, "group"))
         self.time.picked.connect(partial(self._choose_column, "time"))
         self.lines = {number: _line(number) for number in (self.folds, self.repeats, self.share, self.best, self.seed)}
@@ -63,7 +77,19 @@ class ValidationForm(Panel):
             )
         ]
         heading, lines = row(label("Testing", "heading"), STRETCH, self.help), list(self.lines.values())
-        self.setLayout(column(heading, self.scheme, *lines[:3], *questions, self.weights, *lines[3:], spacing=5))
+        self.setLayout(
+            column(
+                heading,
+                self.scheme,
+                *lines[:3],
+                *questions,
+                self.stratified,
+                self.scaled,
+                self.weights,
+                *lines[3:],
+                spacing=5,
+            )
+        )
 
     def refresh(self) -> None:
         document, recipe, draft = self.document, self.document.recipe, self.document.draft
@@ -91,6 +117,9 @@ class ValidationForm(Panel):
             number.display(value)
             line.setVisible(scheme == applies)
         self.weights.setChecked(recipe.fitting.class_weights)
+        self.scaled.setChecked(recipe.fitting.scale_numbers)
+        self.stratified.setChecked(validation.stratified)
+        self.stratified.setEnabled(scheme in ("folds", "holdout") and not (draft and draft.review.named("time")))
         self.time.setEnabled(test is None)
         if draft is not None:
             others = [own for own in draft.table.columns if own.name != recipe.target]

@@ -61,7 +61,7 @@ def runs_table(contest: Contest) -> Table:
             gap = contest.difference(first, second, key)
             cells += [formats.with_interval(gap.value, gap.low, gap.high, DECIMALS), formats.p_value(gap.p_value)]
         rows.append([METRICS[key].term, *cells])
-    headings = ["Score (95% CI)", *(quoted(label) for label in contest.models)]
+    headings = ["Measure (95% CI)", *contest.models]
     return Table("Scores of both runs", [*headings, "Difference", "p"] if contest.is_paired else headings, rows)
 
 
