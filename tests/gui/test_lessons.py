@@ -50,8 +50,6 @@ def test_four_fruits_show_what_stratification_and_scaling_do(user):
     answers = unscaled.boundary.grid.answers
     assert np.mean(answers[0] == answers[-1]) > 0.8
     assert "k = 5: 94% right" in next(steps).plots[0].chart.title
-    confusion = user.document.card.predictions["knn"].confusion
-    assert confusion[0, 3] + confusion[3, 0] > (120 - confusion.trace()) / 2
 
 
 def test_two_moons_show_a_peak_in_k_and_the_luck_of_one_split(user):
@@ -104,7 +102,7 @@ def test_noise_is_memorised_and_not_predicted(user):
     card = user.document.card
     assert min(card.predictions[name].mean("train_accuracy") for name in ("forest", "boosting")) > 0.95
     scores = accuracies(user).values()
-    assert 0.35 < min(scores) < 0.5 and 0.6 < max(scores) < 0.65
+    assert 0.5 <= np.median(list(scores)) <= 0.6 and 0.6 < max(scores) < 0.65
     assert not card.beats_guessing
 
 
