@@ -7,6 +7,7 @@ from functools import cache
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QListWidget, QPushButton, QTextBrowser, QWidget
 
+from gui.text_size import scaled
 from gui.widgets.controls import column, link, named, row
 from model import RESOURCES
 from model.learn.catalogue import CATALOGUE
@@ -42,7 +43,7 @@ class HelpWindow(QDialog):
         self.terms = named(QListWidget(), "Terms")
         self.text = named(QTextBrowser(), "Explanation")
         self.terms.addItems(list(glossary()))
-        self.terms.setFixedWidth(230)
+        self.terms.setFixedWidth(scaled(230))
         self.text.document().setDocumentMargin(14)
         self.terms.currentTextChanged.connect(self._explain)
         self.search.textChanged.connect(self._filter)

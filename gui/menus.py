@@ -19,7 +19,7 @@ from gui.widgets.controls import literal, named
 from gui.widgets.formula_dialogs import ask_formula, ask_rule
 from model import VERSION
 from model.data.samples import SAMPLES
-from model.export.documents import FORMATS
+from model.export.formats import FORMATS
 
 Key = QKeySequence.StandardKey
 

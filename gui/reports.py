@@ -1,6 +1,7 @@
-"""Writing reports from the window."""
+"""Writing reports from the window. What writes them is imported on use, since it would delay the start."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -8,13 +9,14 @@ from gui import dialogs, places
 from gui.saver import Saver
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
-from model.export.documents import FORMATS, document_writer
-from model.export.extras import Extras, extra_files
 from model.export.files import write_files
 from model.export.folder import dated_folder, report_files
+from model.export.formats import FORMATS
 from model.recipe import ReportChoices
-from model.report.assembly import Assembler
 from model.watch import Watch
+
+if TYPE_CHECKING:
+    from model.report.assembly import Assembler
 
 
 class Reports(QObject):
@@ -34,12 +36,16 @@ class Reports(QObject):
         if self._assembler and not (self.card and _shows_the_same(self.card, self._assembler.card)):
             self._assembler = None
 
-    def assembler(self, card: Scorecard) -> Assembler:
+    def assembler(self, card: Scorecard) -> "Assembler":
+        from model.report.assembly import Assembler
+
         self._forget()
         self._assembler = self._assembler or Assembler(card, self.document.pool)
         return self._assembler
 
     def folder(self) -> None:
+        from model.export.extras import Extras, extra_files
+
         if (card := self.card) and (
             parent := dialogs.folder_to_fill(self.window, "Where should the new folder of CSV reports go?")
         ):
@@ -56,6 +62,8 @@ class Reports(QObject):
 
     def save(self, suffix: str) -> None:
         """The report as the Report page has it."""
+        from model.export.documents import document_writer
+
         if (card := self.card) and card.best:
             assembler, choices = self.assembler(card), self.document.recipe.viewing.report
             self.saver.save(

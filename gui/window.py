@@ -51,7 +51,7 @@ ICONS = {
 FIRST_SIZE, SMALLEST_SIZE = QSize(1280, 800), QSize(1040, 620)
 # The system tells the size of the title bar and borders only once the window shows.
 FRAME = QMargins(4, 32, 4, 4)
-LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special")
+LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special", "model.export.extras")
 
 
 class Window(QMainWindow):

@@ -13,8 +13,8 @@ from gui.storage import Storage
 from gui.widgets.controls import STRETCH, Picker, button, column, empty, framed, label, link, named, row, scrolled
 from gui.widgets.outdated import OutdatedNotice
 from gui.widgets.panel import ComputedPanel
-from model.export.documents import FORMATS
 from model.export.documents.page import PIXELS_PER_MM, report_page
+from model.export.formats import FORMATS
 from model.learn.catalogue import title
 from model.recipe import ReportChoices
 from model.report.assembly import Assembler, Picture, Report, usual_title

@@ -10,6 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsWidget, QMenu
 
 from gui import theme
+from gui.text_size import scaled
 from gui.theme import Theme
 from gui.widgets.controls import named, tooltip
 from model.charts.shapes import Chart, Tint
@@ -144,20 +145,23 @@ class AxesPlot(Plot):
                 maxTickLevel=0 if grid else 1, maxTextLevel=0, tickFont=small_font(), hideOverlappingLabels=False
             )
             axis.setTickDensity(1.3)
+            axis.label.setFont(QApplication.font())
             axis.setLabel(html.escape(shortened(text, 100)) or None, color=self.theme.muted)
         self.axes.showGrid(grid, grid, 0.3)
         more = [Key(f"and {len(keys) - self.MOST_KEYS + 1} more", "surface")] if len(keys) > self.MOST_KEYS else []
         self.legend_keys = keys[: self.MOST_KEYS - len(more)] + more
         columns = -(-len(self.legend_keys) // self.MOST_KEYS_HIGH)
         widest = max((text_width(key.label) for key in self.legend_keys), default=0)
-        self._key_width = 38 + min(widest, 300 if columns == 1 else 90)
+        self._key_width = 38 + min(widest, scaled(300 if columns == 1 else 90))
         self.legend.setMinimumWidth(columns * self._key_width)
         self.legend.setMaximumWidth(columns * self._key_width)
         self.legend.update()
 
     def _paint_legend(self, painter: QPainter, area: QRectF) -> None:
         painter.setFont(small_font(0.95))
-        height = min(self.KEY_HEIGHT, (area.height() + 30) / max(1, min(len(self.legend_keys), self.MOST_KEYS_HIGH)))
+        height = min(
+            scaled(self.KEY_HEIGHT), (area.height() + 30) / max(1, min(len(self.legend_keys), self.MOST_KEYS_HIGH))
+        )
         for position, key in enumerate(self.legend_keys):
             across, down = divmod(position, self.MOST_KEYS_HIGH)
             middle, colour = QPointF(across * self._key_width + 20, (down + 0.5) * height), self.theme.colour(key.tint)

@@ -9,6 +9,7 @@ from gui.plots.base import Plot
 from gui.plots.figure_choices import FigureChoices, remember, remembered
 from gui.plots.figure_preview import FigurePreview, figure_image
 from gui.saver import Saver
+from gui.text_size import scaled
 from gui.widgets.controls import Number, Picker, button, column, label, named, row
 from gui.widgets.form_dialog import FormDialog
 from model.charts.drawing import FigureStyle, render
@@ -56,7 +57,7 @@ class FigureDialog(FormDialog):
         for number, value, step in numbers:
             number.setStepType(Number.StepType.DefaultStepType)
             number.setSingleStep(step)
-            number.setFixedWidth(104)
+            number.setFixedWidth(scaled(104))
             number.display(value)
             number.entered.connect(self._refresh)
         self.greyscale, self.with_title = (named(QCheckBox(text), text) for text in ("Greyscale", "Show the title"))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPen, QWheelEven
 from PySide6.QtWidgets import QApplication, QScrollBar
 
 from gui.plots.base import Align, Canvas, Plot, small_font, text_width, write
+from gui.text_size import scaled
 from gui.widgets.controls import named
 from model.charts.shapes import Forest
 from model.words import rounded_label
@@ -78,9 +79,9 @@ class ForestPlot(Plot):
     def _lines(self) -> tuple[int, float]:
         """How many lines show at once, and their height."""
         count = len(self.chart.labels) if self.chart else 0
-        room = max(LOWEST_LINE, self.canvas.rect().height() - MARGIN - AXIS_HEIGHT)
-        shown = min(count, int(room // LOWEST_LINE))
-        return shown, min(HIGHEST_LINE, room / max(1, shown))
+        room = max(scaled(LOWEST_LINE), self.canvas.rect().height() - MARGIN - scaled(AXIS_HEIGHT))
+        shown = min(count, int(room // scaled(LOWEST_LINE)))
+        return shown, min(scaled(HIGHEST_LINE), room / max(1, shown))
 
     def _fit_bar(self) -> None:
         shown, width = self._lines()[0], self.bar.sizeHint().width()
@@ -125,14 +126,18 @@ class ForestPlot(Plot):
         for tick in scale.ticks(max(3, int(field.width() // 60))):
             x = upright(tick, QPen(self.theme.colour("faint", 0.3), 1))
             painter.setPen(self.theme.colour("muted"))
-            write(painter, QRectF(x - 40, field.bottom() + 5, 80, 16), rounded_label(tick, 6).replace("-", "−"))
+            write(painter, QRectF(x - 40, field.bottom() + 5, 80, scaled(16)), rounded_label(tick, 6).replace("-", "−"))
         if chart.reference is not None:
             upright(chart.reference, QPen(self.theme.colour("muted"), 1.2, Qt.PenStyle.DashLine))
         painter.setPen(self.theme.colour("faint"))
         painter.drawLine(field.bottomLeft(), field.bottomRight())
         painter.setFont(QApplication.font())
         painter.setPen(self.theme.colour("muted"))
-        write(painter, QRectF(field.left() - 60, field.bottom() + 23, field.width() + 120, 18), chart.x_label)
+        write(
+            painter,
+            QRectF(field.left() - 60, field.bottom() + scaled(23), field.width() + 120, scaled(18)),
+            chart.x_label,
+        )
 
     def _paint_estimate(self, painter: QPainter, chart: Forest, index: int, scale: Scale, line: QRectF) -> None:
         if np.isnan(chart.values[index]):

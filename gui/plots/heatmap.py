@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from gui.plots.base import Align, Canvas, Plot, small_font, text_width, write
+from gui.text_size import scaled
 from model.charts.shapes import Heatmap
 
 LOWEST_WRITTEN_CELL = 11
@@ -27,11 +28,11 @@ class HeatmapPlot(Plot):
         """The area of the cells, and whether the column labels must stand upright to fit."""
         chart, area = self.chart, self.canvas.rect().adjusted(6, 4, -10, -8)
         assert chart is not None
-        left = 20 * bool(chart.row_title) + min(max(map(text_width, chart.rows)) + 10, area.width() * 0.3)
+        left = scaled(20) * bool(chart.row_title) + min(max(map(text_width, chart.rows)) + 10, area.width() * 0.3)
         width = min((area.width() - left) / len(chart.columns), 150)
         longest = max(map(text_width, chart.columns))
         upright = longest > width - 4 and width < 70
-        top = 20 * bool(chart.column_title) + (
+        top = scaled(20) * bool(chart.column_title) + (
             min(longest + 8, area.height() * 0.27) if upright else self._label_height(width)
         )
         height = min((area.height() - top) / len(chart.rows), 110)
@@ -42,7 +43,7 @@ class HeatmapPlot(Plot):
     def _label_height(self, width: float) -> float:
         """Of column labels that lie flat: on two lines where one is too short."""
         assert self.chart is not None
-        return 38 if max(map(text_width, self.chart.columns)) > width - 4 else 22
+        return scaled(38 if max(map(text_width, self.chart.columns)) > width - 4 else 22)
 
     def cell_area(self, row: int, column: int, cells: QRectF | None = None) -> QRectF:
         assert self.chart is not None
@@ -55,7 +56,9 @@ class HeatmapPlot(Plot):
             return
         cells, upright = self._geometry()
         first = self.cell_area(0, 0, cells)
-        painter.setFont(small_font(float(np.clip(min(first.height() / 17, first.width() / 30), 0.62, 1))))
+        painter.setFont(
+            small_font(float(np.clip(min(first.height() / scaled(17), first.width() / scaled(30)), 0.62, 1)))
+        )
         painter.fillRect(cells, self.theme.colour("window"))
         gap = float(min(first.width(), first.height()) > 8) / 2
         for row, column in np.argwhere(np.nan_to_num(chart.shades) != 0):
@@ -76,21 +79,23 @@ class HeatmapPlot(Plot):
     def _paint_labels(self, painter: QPainter, area: QRectF, cells: QRectF, upright: bool) -> None:
         chart, first = self.chart, self.cell_area(0, 0, cells)
         assert chart is not None
-        painter.setFont(small_font(float(np.clip(first.height() / 15, 0.62, 1))))
+        painter.setFont(small_font(float(np.clip(first.height() / scaled(15), 0.62, 1))))
         painter.setPen(self.theme.colour("text"))
-        left = max(area.left() + 4 + 20 * bool(chart.row_title), cells.left() - max(map(text_width, chart.rows)) - 10)
+        left = max(
+            area.left() + 4 + scaled(20) * bool(chart.row_title), cells.left() - max(map(text_width, chart.rows)) - 10
+        )
         top = max(
-            area.top() + 2 + 20 * bool(chart.column_title),
+            area.top() + 2 + scaled(20) * bool(chart.column_title),
             cells.top() - (max(map(text_width, chart.columns)) + 8 if upright else self._label_height(first.width())),
         )
-        for row in range(0, len(chart.rows), int(np.ceil(9 / max(first.height(), 0.01)))):
+        for row in range(0, len(chart.rows), int(np.ceil(scaled(9) / max(first.height(), 0.01)))):
             write(
                 painter,
                 QRectF(left, first.top() + row * first.height(), cells.left() - left - 6, first.height()),
                 chart.rows[row],
                 Align.AlignRight,
             )
-        for column in range(0, len(chart.columns), int(np.ceil(9 / max(first.width(), 0.01)))):
+        for column in range(0, len(chart.columns), int(np.ceil(scaled(9) / max(first.width(), 0.01)))):
             x = first.left() + column * first.width()
             if upright:
                 _write_upright(
@@ -105,8 +110,13 @@ class HeatmapPlot(Plot):
                 )
         painter.setFont(small_font())
         painter.setPen(self.theme.colour("muted"))
-        write(painter, QRectF(cells.left(), top - 19, cells.width(), 18), chart.column_title)
-        _write_upright(painter, QRectF(left - 21, cells.top(), 18, cells.height()), chart.row_title, Align.AlignHCenter)
+        write(painter, QRectF(cells.left(), top - scaled(19), cells.width(), scaled(18)), chart.column_title)
+        _write_upright(
+            painter,
+            QRectF(left - scaled(21), cells.top(), scaled(18), cells.height()),
+            chart.row_title,
+            Align.AlignHCenter,
+        )
 
     def _cursor(self) -> tuple[int, int]:
         assert self.chart is not None

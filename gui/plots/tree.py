@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen
 
 from gui.plots.base import Align, Canvas, Plot, small_font, write
+from gui.text_size import scaled
 from model.charts.shapes import Tree
 from model.evaluate.tree import Node
 from model.words import counted, percent, quoted
@@ -28,7 +29,9 @@ class TreePlot(Plot):
             return
         area, depth = area.adjusted(10, 8, -10, -8), 1
         while depth < 4 and chart.root.ends(depth + 1) > chart.root.ends(depth):
-            if chart.root.ends(depth + 1) * (BOX_HEIGHT + 4) > area.height() or area.width() / (depth + 2) < 150:
+            if chart.root.ends(depth + 1) * (scaled(BOX_HEIGHT) + 4) > area.height() or area.width() / (
+                depth + 2
+            ) < scaled(150):
                 break
             depth += 1
         step, slot, used = area.width() / (depth + 1), area.height() / chart.root.ends(depth), 0
@@ -44,7 +47,12 @@ class TreePlot(Plot):
                 else area.top() + (used + 0.5) * slot
             )
             used += not children
-            box = QRectF(area.left() + level * step, middle - BOX_HEIGHT / 2, min(step - 18, 280), BOX_HEIGHT)
+            box = QRectF(
+                area.left() + level * step,
+                middle - scaled(BOX_HEIGHT) / 2,
+                min(step - 18, scaled(280)),
+                scaled(BOX_HEIGHT),
+            )
             self._paint_node(painter, node, condition, box, children)
             return box
 
@@ -66,11 +74,11 @@ class TreePlot(Plot):
         answer = (
             f"{quoted(self.chart.class_names[node.answer])} in {percent(node.share)} of {counted(node.rows, 'row')}"
         )
-        for text, tint, top in ((condition, "text", 3), (answer, "muted", BOX_HEIGHT / 2)):
+        for text, tint, top in ((condition, "text", 3), (answer, "muted", scaled(BOX_HEIGHT) / 2)):
             painter.setPen(self.theme.colour(tint))
             write(
                 painter,
-                QRectF(box.left() + 7, box.top() + top, box.width() - 12, BOX_HEIGHT / 2 - 3),
+                QRectF(box.left() + 7, box.top() + top, box.width() - 12, scaled(BOX_HEIGHT) / 2 - 3),
                 text,
                 Align.AlignLeft,
             )

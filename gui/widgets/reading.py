@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from gui.document import Document
+from gui.text_size import scaled
 from gui.widgets.controls import STRETCH, Number, Picker, button, column, label, named, row
 from gui.widgets.rows import RowsModel
 from gui.widgets.tables import GridView
@@ -69,7 +70,7 @@ class ReadingDialog(QDialog):
             form.addRow(name, picker)
         self.header_row = Number("Row of column names", -1, 10_000, tip="0 says that the file has no column names.")
         self.header_row.setSpecialValueText("Automatic")
-        self.header_row.setFixedWidth(120)
+        self.header_row.setFixedWidth(scaled(120))
         self.header_row.display(-1 if reading.header_row is None else reading.header_row)
         self.header_row.entered.connect(lambda value: self._change("header_row", None if value < 0 else value))
         form.addRow("Names in row", self.header_row)

@@ -4,6 +4,7 @@ import numpy as np
 
 from gui.document import Document, Topic
 from gui.saver import Saver
+from gui.text_size import scaled
 from gui.widgets.controls import column, label, link, row
 from gui.widgets.panel import Panel
 from gui.widgets.rows import RowsModel
@@ -21,7 +22,7 @@ class SelectionPanel(Panel):
         self.export = link("Export rows…", self._export)
         self.clear = link("Clear selection", lambda: document.select(None))
         self.setLayout(column(row(self.heading, self.export, self.clear, grow=self.heading), self.rows, spacing=2))
-        self.setFixedHeight(150)
+        self.setFixedHeight(scaled(150))
         self.hide()
         document.changed.connect(lambda: self.setVisible(document.selection is not None))
 

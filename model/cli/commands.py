@@ -35,10 +35,10 @@ from model.experiment.subgroups import shown_subgroups
 from model.export import reports
 from model.export.answers import answers_writer
 from model.export.calculator import calculator as make_calculator
-from model.export.documents import FORMATS
 from model.export.extras import Extras, extra_files
 from model.export.files import check_destinations, text_writer, write_files
 from model.export.folder import STANDARD_FILES, WORTH_FILES, clear_earlier_reports, csv_files, report_files
+from model.export.formats import FORMATS
 from model.export.project import HOLDS_THE_TABLE, Project, open_project, project_writer
 from model.export.tables import check_table_name
 from model.learn.catalogue import title

@@ -19,8 +19,9 @@ from model.evaluate.scorecard import Scorecard
 from model.experiment.pool import Pool
 from model.export import reports
 from model.export.delimited import csv_writer
-from model.export.documents import FORMATS, document_writer
+from model.export.documents import document_writer
 from model.export.files import Writer, text_writer
+from model.export.formats import FORMATS
 from model.export.measures import MEASURE_FILES, measure_pieces
 from model.learn.catalogue import entry_of, in_sentence
 from model.report.assembly import Assembler

@@ -13,6 +13,7 @@ from gui.help import help_button
 from gui.pages.data.repairs import ask_classes, ask_cuts
 from gui.plots.base import Align, write
 from gui.storage import Storage
+from gui.text_size import scaled
 from gui.widgets.controls import STRETCH, column, empty, framed, label, link, row, scrolled
 from gui.widgets.matches import match_actions
 from gui.widgets.misfits import misfit_actions
@@ -98,7 +99,7 @@ class CheckPanel(Panel):
         )
         content.setContentsMargins(0, 4, 6, 0)
         self.setLayout(column(scrolled(content, "Data check")))
-        self.setFixedWidth(320)
+        self.setFixedWidth(scaled(320))
 
     def refresh(self) -> None:
         document, draft = self.document, self.document.draft

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from gui.document import Document, Selection, Topic
 from gui.pages.data.header import ColumnHeader
 from gui.pages.data.repairs import fill_column_menu
+from gui.text_size import scaled
 from gui.widgets.controls import STRETCH, column, label, link, named, row
 from gui.widgets.formula_dialogs import ask_formula, ask_rule
 from gui.widgets.panel import Panel
@@ -52,7 +53,7 @@ class TablePanel(Panel):
         self.header = ColumnHeader(document)
         self.view = DataView(self)
         self.search = named(QLineEdit(placeholderText="Find in the table"), "Find in the table")
-        self.search.setFixedWidth(220)
+        self.search.setFixedWidth(scaled(220))
         self.count = label(style="quiet")
         self.bring_back = link("Bring back", lambda: document.change(left_out_rows=()))
         self._source: Table | None = None

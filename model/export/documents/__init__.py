@@ -9,8 +9,6 @@ from model.export.files import Writer, text_writer
 from model.report.assembly import Report
 from model.watch import Watch
 
-FORMATS = {".docx": "Word", ".pdf": "PDF", ".html": "Web page", ".xlsx": "Excel workbook"}
-
 
 def document_writer(report: Report, suffix: str, card: Scorecard, watch: Watch) -> Writer:
     match suffix.lower():
