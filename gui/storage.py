@@ -71,7 +71,7 @@ class _Save:
 
 class Storage(QObject):
     sample_opened = Signal(str)
-    refused = Signal(object)  # The `InputError` of a table or project that could not be opened.
+    refused = Signal(object, object)  # The `InputError` of a file, and what asks for another.
     saved_as = Signal(object)  # The path, where the user has just chosen it.
 
     def __init__(self, document: Document, window: QWidget) -> None:
@@ -105,7 +105,7 @@ class Storage(QObject):
     def open(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
             self.document.jobs.start(
-                "open", partial(open_project, path), lambda project: self.replace(project, path), self._refuse
+                "open", partial(open_project, path), lambda project: self.replace(project, path), self.refuse
             )
         else:
             self._open_table(partial(read_table, path), path)
@@ -133,13 +133,14 @@ class Storage(QObject):
             reader,
             lambda table, reading: self.replace(_new_project(table, reading), path, reader),
             Reading(),
-            self._refuse,
+            self.refuse,
         )
 
-    def _refuse(self, error: Exception) -> None:
+    def refuse(self, error: Exception, choose: Callable[[], object] | None = None) -> None:
+        """Reports a file that could not be opened. `choose` asks for another, by default as the Open command does."""
         self.document.failed.emit(error)
         if isinstance(error, InputError):
-            self.refused.emit(error)
+            self.refused.emit(error, choose or self.choose_and_open)
 
     def replace(
         self,

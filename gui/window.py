@@ -4,6 +4,7 @@ import gc
 import importlib
 import logging
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMargins, QRect, QSize, QTimer, QUrl
@@ -59,7 +60,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         icons.replace_stock_icons()
-        theme.apply()
+        text_size.apply()
         self.document = Document(self)
         self.storage, self.saver = Storage(self.document, self), Saver(self.document, self)
         self.reports = Reports(self.saver)
@@ -86,6 +87,8 @@ class Window(QMainWindow):
         whole = column(self.screens)
         whole.setContentsMargins(12, 8, 12, 0)
         self.setCentralWidget(framed(whole))
+        # Only now, since a style sheet is worked through again whenever a widget gets a new parent.
+        theme.apply()
         self.progress = Progress(self.document)
         self.setStatusBar(self.progress)
         self._may_close = self._closes_after_writing = False
@@ -204,8 +207,8 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{self.storage.name}[*] – Tenfold" if is_open else "Tenfold[*]")
         self.setWindowModified(self.storage.has_unsaved_work)
 
-    def _offer_another_file(self, error: InputError) -> None:
-        self.banner.complain(str(error), {"Choose another file…": self.storage.choose_and_open})
+    def _offer_another_file(self, error: InputError, choose: Callable[[], object]) -> None:
+        self.banner.complain(str(error), {"Choose another file…": choose})
 
     def _report(self, error: BaseException) -> None:
         self._closes_after_writing = False

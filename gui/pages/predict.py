@@ -47,6 +47,7 @@ class Page(ComputedPanel):
 
     def __init__(self, document: Document, storage: Storage) -> None:
         super().__init__(document)
+        self._refuse = partial(storage.refuse, choose=self._choose)
         self.new_rows: Table | None = None
         self.classified: Classified | None = None
         self._read_by: tuple[Reader, Reading] | None = None
@@ -249,7 +250,7 @@ class Page(ComputedPanel):
     def _read(self, read: partial[Table]) -> None:
         if card := self.document.card:
             reader = partial(read, like=card.study.draft.source.table)
-            read_or_ask(self, self.document, reader, partial(self._take, reader), Reading())
+            read_or_ask(self, self.document, reader, partial(self._take, reader), Reading(), self._refuse)
 
     def _change_reading(self) -> None:
         if self._read_by is not None:
