@@ -10,7 +10,6 @@ from gui.saver import Saver
 from model.errors import InputError
 from model.evaluate.scorecard import Scorecard
 from model.export.files import write_files
-from model.export.folder import dated_folder, report_files
 from model.export.formats import FORMATS
 from model.recipe import ReportChoices
 from model.watch import Watch
@@ -45,6 +44,7 @@ class Reports(QObject):
 
     def folder(self) -> None:
         from model.export.extras import Extras, extra_files
+        from model.export.folder import dated_folder, report_files
 
         if (card := self.card) and (
             parent := dialogs.folder_to_fill(self.window, "Where should the new folder of CSV reports go?")

@@ -80,6 +80,8 @@ def apply() -> bool:
     if wanted is _current and not is_resized and application.styleSheet():
         return False
     _current = theme = wanted
+    if not application.styleSheet():
+        application.setStyle("Fusion")
     palette, role = QPalette(QColor(theme.surface), QColor(theme.window)), QPalette.ColorRole
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.text),

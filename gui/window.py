@@ -52,14 +52,13 @@ ICONS = {
 FIRST_SIZE, SMALLEST_SIZE = QSize(1280, 800), QSize(1040, 620)
 # The system tells the size of the title bar and borders only once the window shows.
 FRAME = QMargins(4, 32, 4, 4)
-LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special", "model.export.extras")
+LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special", "model.export.folder")
 
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        icons.replace_stock_icons()
         text_size.apply()
         self.document = Document(self)
         self.storage, self.saver = Storage(self.document, self), Saver(self.document, self)
@@ -133,6 +132,7 @@ class Window(QMainWindow):
     def _warm_up(self) -> None:
         if not self._may_close:
             _ = self.document.pool
+            importlib.import_module("gui.stock_icons").install()
             for module in PAGES.values():
                 importlib.import_module(module)
             gc.freeze()

@@ -1,3 +1,4 @@
+import sys
 from itertools import product
 
 import pytest
@@ -50,6 +51,7 @@ def test_texts_and_outlines_have_enough_contrast(colours):
 
 @pytest.mark.parametrize("appearance", ["Light", "Dark"])
 def test_controls_and_icons_are_painted_to_stand_out(user, appearance):
+    user.qtbot.waitUntil(lambda: "gui.stock_icons" in sys.modules)
     stock = QApplication.style().standardIcon(QStyle.StandardPixmap.SP_MessageBoxQuestion)
     user.window.set_appearance(appearance)
     colours = theme.current()
