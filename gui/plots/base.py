@@ -146,7 +146,7 @@ class AxesPlot(Plot):
             )
             axis.setTickDensity(1.3)
             axis.label.setFont(QApplication.font())
-            axis.setLabel(html.escape(shortened(text, 100)) or None, color=self.theme.muted)
+            axis.setLabel(html.escape(shortened(text, 90 if side == "bottom" else 55)) or None, color=self.theme.muted)
         self.axes.showGrid(grid, grid, 0.3)
         more = [Key(f"and {len(keys) - self.MOST_KEYS + 1} more", "surface")] if len(keys) > self.MOST_KEYS else []
         self.legend_keys = keys[: self.MOST_KEYS - len(more)] + more

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPen, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from gui.plots.base import AxesPlot, Key
@@ -39,9 +39,8 @@ class PointsPlot(AxesPlot):
         for is_faint in (True, False):
             rows = chart.drawn[faint[chart.drawn] == is_faint]
             for index in np.unique(chart.classes[rows]):
-                pen = (
-                    self.pen(index, 1.4) if is_faint else self.pen("text" if faint.any() else "surface", 0.8, alpha=0.8)
-                )
+                edge = "text" if faint.any() else "surface"
+                pen = self._outline(index) if is_faint else self.pen(edge, 0.8, alpha=0.8)
                 brush = self.theme.colour(index, 0.18) if is_faint else self.theme.colour(index, 0.92)
                 own = chart.places[rows[chart.classes[rows] == index]]
                 self.cached(
@@ -54,6 +53,13 @@ class PointsPlot(AxesPlot):
             self.axes.addItem(item)
         self._whole = chart.extent
         self.look_at(chart.extent)
+
+    def _outline(self, index: int) -> QPen:
+        """Of a hollow point: nearer to the text's colour, so that it stands out from its own class's region."""
+        pen, own, text = self.pen(index, 1.4), self.theme.colour(index), self.theme.colour("text")
+        mixed = np.average([own.getRgb(), text.getRgb()], axis=0, weights=(2, 1))
+        pen.setColor(QColor(*map(round, mixed)))
+        return pen
 
     @property
     def extent(self) -> Extent:

@@ -71,9 +71,11 @@ class TreePlot(Plot):
         )
         painter.setBrush(self.theme.colour(node.answer, 0.06 + 0.24 * node.share**3))
         painter.drawRoundedRect(box, 6, 6)
-        answer = (
-            f"{quoted(self.chart.class_names[node.answer])} in {percent(node.share)} of {counted(node.rows, 'row')}"
-        )
+        name = quoted(self.chart.class_names[node.answer])
+        figures = f" in {percent(node.share)} of {counted(node.rows, 'row')}"
+        # Only the name gives way, since a figure without its first digit would mislead.
+        room = box.width() - 14 - painter.fontMetrics().horizontalAdvance(figures)
+        answer = (painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(room)) + figures).strip()
         for text, tint, top in ((condition, "text", 3), (answer, "muted", scaled(BOX_HEIGHT) / 2)):
             painter.setPen(self.theme.colour(tint))
             write(
@@ -82,7 +84,7 @@ class TreePlot(Plot):
                 text,
                 Align.AlignLeft,
             )
-        self.boxes.append((box, f"{condition}: {answer}"))
+        self.boxes.append((box, f"{condition}: {name}{figures}"))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.hint(next((text for box, text in self.boxes if box.contains(event.position())), ""))
