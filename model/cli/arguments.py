@@ -165,6 +165,7 @@ def _add_columns(command: argparse.ArgumentParser) -> None:
         ("--fill", "COL=WAY", "fill missing numbers with the median, mean or zero"),
         ("--rename", "OLD=NEW", "rename a class; classes with one name are merged"),
         ("--leave-out", "CLASS", "leave out a class"),
+        ("--leave-out-level", "COL=LEVEL", "leave out the rows that have this level in a column of categories"),
     ):
         group.add_argument(option, action="append", default=[], metavar=metavar, help=f"{text}; repeatable")
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from model.cli.stakes import stakes_of
-from model.data.edits import edited_column, parsed_cuts, unedited_column
+from model.data.edits import edited_column, edited_table, parsed_cuts, unedited_column
+from model.data.left_out_levels import leaving_out
 from model.data.misfits import EVERY_COLUMN
 from model.data.table import Table
 from model.errors import InputError
@@ -86,7 +87,26 @@ def table_recipe(options: Namespace, source: Table, base: Recipe) -> Recipe:
         recipe = recipe.with_columns([name], missing=(*recipe.column(name).missing, value))
     for name, cuts in _by_column(options.cut, table, "--cut"):
         recipe = recipe.with_columns([name], cuts=parsed_cuts(cuts, "--cut"))
+    for text in options.leave_out_level:
+        recipe = _without_level(recipe, text, edited_table(source, recipe))
     return _with_class_edits(recipe, options, source) if options.rename or options.leave_out else recipe
+
+
+def _without_level(recipe: Recipe, text: str, table: Table) -> Recipe:
+    # A level such as >=65 holds the sign as well, so the first part that names a column decides.
+    splits = ((text[:place], text[place + 1 :]) for place, letter in enumerate(text) if letter == "=")
+    name, level = next((pair for pair in splits if pair[0] in table), None) or _pair(text, "--leave-out-level")
+    column = table[table.find(name)]
+    if column.name == recipe.target:
+        raise InputError(f"{quoted(column.name)} is the column to predict. Leave out a class with --leave-out.")
+    if column.kind != "category":
+        raise InputError(f"{quoted(column.name)} is not read as categories. Choose rows by it with --where.")
+    if level not in column.levels:
+        raise InputError(
+            f"{quoted(column.name)} has no level {quoted(level)}. "
+            f"Its levels are {listed(map(quoted, column.levels), 12)}."
+        )
+    return leaving_out(recipe, column.name, [level])
 
 
 def _with_class_edits(recipe: Recipe, options: Namespace, table: Table) -> Recipe:

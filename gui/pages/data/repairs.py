@@ -11,7 +11,9 @@ from gui.document import Document
 from gui.widgets.controls import STRETCH, Number, column, label, named, row
 from gui.widgets.form_dialog import FormDialog
 from gui.widgets.reading import split_values
+from gui.widgets.tables import LEFT
 from model.data.edits import edited_column, even_cuts, unedited_column
+from model.data.left_out_levels import is_left_out, leaving_out
 from model.errors import InputError
 from model.recipe import ColumnEdit, Fill, Kind, Role
 from model.session.edits import with_level_names
@@ -32,7 +34,7 @@ KINDS: dict[Kind, str] = {
     "text": "Free text",
 }
 FILLS: dict[Fill, str] = {"median": "The middle value (median)", "mean": "The mean", "zero": "Zero"}
-MOST_RENAMED = 1_000
+MOST_RENAMED, SHOWN_LEVELS = 1_000, 12
 
 
 def fill_column_menu(menu: QMenu, parent: QWidget, document: Document, names: list[str]) -> None:
@@ -141,7 +143,9 @@ def ask_classes(parent: QWidget, document: Document, name: str) -> None:
     grid.setHorizontalHeaderLabels(["In the file", "Rows", "New name"])
     grid.verticalHeader().hide()
     grid.horizontalHeader().setStretchLastSection(True)
-    grid.setColumnWidth(0, 170)
+    grid.horizontalHeader().setDefaultAlignment(LEFT)
+    grid.setShowGrid(False)
+    grid.setWordWrap(False)
     grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
     lines = [
         (QTableWidgetItem(level), QTableWidgetItem(f"{count:,}"), QTableWidgetItem(renames.get(level, level)))
@@ -152,23 +156,28 @@ def ask_classes(parent: QWidget, document: Document, name: str) -> None:
             grid.setItem(position, place, item)
         size.setFlags(Qt.ItemFlag.ItemIsEnabled)
         old.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
-        if is_target:
-            old.setCheckState(
-                Qt.CheckState.Unchecked if new.text() in recipe.shaping.left_out_classes else Qt.CheckState.Checked
-            )
+        is_out = new.text() in recipe.shaping.left_out_classes if is_target else is_left_out(recipe, name, new.text())
+        old.setCheckState(Qt.CheckState.Unchecked if is_out else Qt.CheckState.Checked)
+    letter = grid.fontMetrics().averageCharWidth()
+    grid.setColumnWidth(0, min(max(grid.sizeHintForColumn(0) + letter, 20 * letter), 60 * letter))
+    grid.setMinimumWidth(2 * grid.columnWidth(0) + grid.columnWidth(1))
+    grid.setMinimumHeight((min(len(lines), SHOWN_LEVELS) + 2) * grid.verticalHeader().defaultSectionSize())
 
     def apply() -> None:
         names = {old.text(): " ".join(new.text().split()) or old.text() for old, _, new in lines}
+        left_out = [names[old.text()] for old, _, _ in lines if old.checkState() == Qt.CheckState.Unchecked]
+        kept = {names[old.text()] for old, _, _ in lines if old.checkState() == Qt.CheckState.Checked}
+        if both := kept.intersection(left_out):
+            raise InputError(f"{quoted(min(both))} is both ticked and unticked. Tick all with that name, or none.")
+        if lines and not kept:
+            raise InputError("Tick at least one, or no row is left.")
         changed = with_level_names(
             document.recipe, name, names, document.draft.review.target if document.draft else None
         )
         if is_target:
-            left_out = [names[old.text()] for old, _, _ in lines if old.checkState() == Qt.CheckState.Unchecked]
-            changed = changed.but(left_out_classes=tuple(dict.fromkeys(left_out)))
-        document.edit(changed)
+            document.edit(changed.but(left_out_classes=tuple(dict.fromkeys(left_out))))
+        else:
+            document.edit(leaving_out(changed, name, left_out, [renames.get(level, level) for level in names]))
 
-    sentence = (
-        "Type a new name to rename. Those with the same name are merged."
-        + " Untick a class to leave out its rows." * is_target
-    )
+    sentence = "Type a new name to rename. Those with the same name are merged. Untick one to leave out its rows."
     FormDialog(parent, "Rename, merge or leave out", sentence, grid, "Apply", apply).open()
