@@ -10,6 +10,7 @@ from gui.document import Document
 from gui.explore.case import CaseDialog
 from gui.widgets.answers import AnswersView
 from model.errors import InputError
+from model.evaluate.cases import Cases
 from model.evaluate.explained_list import with_reasons
 from model.evaluate.new_rows import Classified
 from model.evaluate.reasons import explained_classes, is_for_own_answers
@@ -74,9 +75,14 @@ class ListReasons(QObject):
         is_told = isinstance(error, InputError)
         self._document.failed.emit(InputError(f"The reasons could not be worked out: {error}") if is_told else error)
 
+    def case(self, row: int) -> tuple[Cases, int]:
+        """A row of the list, and the class that its reasons are about."""
+        assert self.listed is not None
+        case = self.listed.cases.take(np.array([row]))
+        return case, int(explained_classes(case, self._is_ranked)[0])
+
     def _open(self, row: int) -> None:
         if self.listed is not None:
-            case = self.listed.cases.take(np.array([row]))
-            wanted, identifier = int(explained_classes(case, self._is_ranked)[0]), self.listed.ranking.identifier
+            identifier = self.listed.ranking.identifier
             name = "" if identifier is None else str(self.listed.frame.iloc[row, identifier])
-            CaseDialog(self._view, self._document, case, wanted, name).open()
+            CaseDialog(self._view, self._document, *self.case(row), name).open()

@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QTabWidget
 
 from gui import dialogs, places
 from gui.document import Document, Topic
+from gui.explore.case import CasePanel
 from gui.explore.list_reasons import ListReasons
 from gui.saver import Saver
 from gui.storage import Reader, Storage, clipboard_table, read_or_ask, read_with_options
 from gui.widgets.answers import AnswersView
 from gui.widgets.blank_rows import BlankRowsButton
 from gui.widgets.case_form import ask_case
-from gui.widgets.controls import STRETCH, Picker, button, column, label, link, named, row
+from gui.widgets.controls import STRETCH, Picker, button, column, empty, framed, label, link, named, row
 from gui.widgets.hand_on import offer_calculator
 from gui.widgets.marked_text import MarkedTexts
 from gui.widgets.matches import ask_matches, match_actions
@@ -41,6 +42,8 @@ from model.text.stopped_list import with_stop
 from model.watch import Watch
 from model.words import counted, percent, quoted
 
+NO_STOP = "To see how far down the list it pays to act, say what a find is worth."
+
 
 class Page(ComputedPanel):
     watches = Topic.CARD
@@ -56,28 +59,39 @@ class Page(ComputedPanel):
         self.take_back = link("Take back", self._take_back, "Forget your conversions and overrides for these rows")
         self._wants_own_rows = self._wants_blank_rows = False
         self.blank_rows = BlankRowsButton(document)
-        self.classifier = Picker("Classifier for new rows", "It learns from all rows of your table first.", 30)
+        self.classifier = Picker("Classifier for new rows", "It learns from all rows of your table first.", 32)
         self.classifier.picked.connect(lambda name: document.change(chosen=name))
         self.inputs = [
-            button("Open new rows…", self._choose),
-            button("Paste", self.paste, tip="Use rows that you copied in a spreadsheet, with their column names"),
-            button("Type one case…", self._ask_case),
-            button("Rank this table's rows", self._rank, tip="Each row's answer from the comparison, likeliest first"),
+            button("Open new rows…", self._choose, icon="folder-open-outline"),
+            button(
+                "Paste",
+                self.paste,
+                tip="Use rows that you copied in a spreadsheet, with their column names",
+                icon="content-paste",
+            ),
+            button("Type one case…", self._ask_case, icon="form-textbox"),
+            button(
+                "Rank this table's rows",
+                self._rank,
+                tip="Each row's answer from the comparison, likeliest first",
+                icon="sort-descending",
+            ),
         ]
         self.hand_on = link(
             "A calculator to hand on…",
             partial(offer_calculator, self, document),
             "Save one offline page that classifies a typed case, without your rows",
+            icon="calculator-variant-outline",
         )
-        self.heading, self.remarks = label(style="heading", wrap=True), Remarks()
+        self.heading, self.remarks = label(style="lead", wrap=True), Remarks()
         self.change_matches = link("Match columns…", self._change_matches, "Say which heading stands for a column")
         self.texts = MarkedTexts()
         self.stop_line = StopLine(document)
         self.save, self.options = (
-            button("Save as a workbook…", partial(self._save, ".xlsx", ".csv"), "primary"),
+            button("Save as a workbook…", partial(self._save, ".xlsx", ".csv"), "primary", icon="tray-arrow-down"),
             link("Reading options…", self._change_reading),
         )
-        self.save_csv = link("Save as CSV…", partial(self._save, ".csv", ".tsv"))
+        self.save_csv = button("Save as CSV…", partial(self._save, ".csv", ".tsv"))
         self.order = Picker("Order of the rows", "The saved file has this order too.", 24)
         self.order.picked.connect(self._sort)
         self.rows, self.matching, tabs = (
@@ -89,39 +103,23 @@ class Page(ComputedPanel):
         self.reasons.found.connect(self._show)
         self.order.picked.connect(self.reasons.reorder)
         named(named(tabs, "New rows").tabBar(), "New rows")
-        tabs.addTab(self.rows, "Predictions")
+        self.why = column()
+        tabs.addTab(framed(column(self.rows, self.why, grow=self.why)), "Predictions")
         tabs.addTab(self.matching, "How the columns were matched")
+        tabs.setCornerWidget(framed(row(self.options, self.change_matches, self.take_back, self.order)))
         self.set_body(
-            column(
-                row(
-                    self.heading,
-                    self.change_matches,
-                    self.take_back,
-                    self.order,
-                    self.save_csv,
-                    self.save,
-                    grow=self.heading,
-                ),
-                self.stop_line,
-                self.remarks,
-                self.texts,
-                tabs,
-                spacing=4,
-                grow=tabs,
-            )
+            column(self.heading, self.stop_line, self.remarks.warnings, self.texts, tabs, self.remarks, grow=tabs)
         )
-        top = row(*self.inputs, self.options, STRETCH, label("Classifier"), self.classifier)
-        self.setLayout(
-            column(
-                OutdatedNotice(document),
-                top,
-                row(self.blank_rows, STRETCH, self.hand_on),
-                self.stack,
-                spacing=12,
-                grow=self.stack,
-            )
-        )
+        self.stack.currentChanged.connect(self._allow_saving)
+        self._allow_saving()
+        sources = row(self.blank_rows, *self.inputs, STRETCH)
+        outputs = row(self.classifier, self.hand_on, STRETCH, self.save_csv, self.save)
+        self.setLayout(column(OutdatedNotice(document), sources, self.stack, outputs, spacing=16, grow=self.stack))
         document.changed.connect(self._forget)
+
+    def _allow_saving(self) -> None:
+        for saving in (self.save, self.save_csv):
+            saving.setEnabled(self.has_content)
 
     def _forget(self, topics: Topic) -> None:
         if Topic.TABLE in topics:
@@ -168,6 +166,9 @@ class Page(ComputedPanel):
             self.compute(work, self._display)
 
     def ways_out_of(self, error: Exception) -> dict[str, Callable[[], object]]:
+        return self._repairs(error) | ({"Reading options…": self._change_reading} if self._read_by else {})
+
+    def _repairs(self, error: Exception) -> dict[str, Callable[[], object]]:
         if isinstance(error, LackingColumnsError):
             if self.new_rows is not None and self.new_rows.origin.format == "form":
                 # Another classifier may use columns that the form did not ask for.
@@ -203,6 +204,14 @@ class Page(ComputedPanel):
     def _display(self, classified: Classified) -> None:
         self._show(classified)
         self.reasons.follow(classified, bool(self.order.value))
+        is_one_case = len(classified.frame) == 1
+        self.order.setVisible(not is_one_case)
+        empty(self.why)
+        # A text's marked words are its explanation already.
+        has_chart = is_one_case and not classified.marked
+        self.rows.setMaximumHeight(5 * self.fontMetrics().height() if has_chart else self.maximumHeight())
+        if has_chart:
+            self.why.addWidget(CasePanel(self.document, *self.reasons.case(0)))
 
     def _show(self, classified: Classified) -> None:
         self.classified, frame, card = classified, classified.frame, self.document.card
@@ -224,7 +233,7 @@ class Page(ComputedPanel):
         threshold = thresholds.described(card.predictions[classified.classifier])
         self.remarks.present(classified.cautions, list(filter(None, [threshold, *classified.remarks])))
         self.change_matches.setVisible(classified.open_matches is not None)
-        self.stop_line.advice.setText(classified.advice)
+        self.stop_line.advice.setText(classified.advice or NO_STOP)
         self.stop_line.setVisible(len(frame) > 1 or bool(classified.advice))
         self.texts.present(classified.marked)
         self.matching.present(classified.matching)

@@ -50,30 +50,37 @@ class Page(ComputedPanel):
         self.classifier.picked.connect(lambda name: document.change(chosen=name))
         self.title = named(QLineEdit(), "Title")
         self.title.editingFinished.connect(lambda: self._change(title=self.title.text()))
-        self.lines, self.boxes = column(spacing=2), dict[str, QCheckBox]()
+        self.lines, self.boxes = column(spacing=4), dict[str, QCheckBox]()
         fields = (
             ("Written for", self.audience),
             ("Title", self.title),
             ("About", self.classifier),
             ("Sections", self.lines),
         )
-        choices = column(*(column(label(text, "heading"), field, spacing=3) for text, field in fields), STRETCH)
+        choices = column(*(column(label(text, "heading"), field, spacing=4) for text, field in fields), STRETCH)
         choices.setContentsMargins(0, 0, 8, 0)
         self.side = scrolled(choices, "Choices of the report")
         self.side.setFixedWidth(self.fontMetrics().horizontalAdvance("What can be predicted") + 90)
         self.preview = named(QTextBrowser(openLinks=False), "Preview")
         self.preview.setStyleSheet("QTextBrowser { background: white; color: #1c2430; }")
         self.preview.document().setDocumentMargin(28)
-        self.set_body(column(self.preview))
         self.copying = framed(
-            row(*(link(f"Copy {name}", partial(self._copy, name.lower())) for name in ("Methods", "Results")))
+            row(
+                *(
+                    link(f"Copy {name}", partial(self._copy, name.lower()), icon="content-copy")
+                    for name in ("Methods", "Results")
+                )
+            )
         )
+        self.set_body(column(row(STRETCH, self.copying), self.preview, spacing=4))
         first, *others = FORMATS
         saving = [button(f"{FORMATS[suffix]}…", partial(self._save, suffix)) for suffix in others]
-        saving.append(button(f"Save as {FORMATS[first]}…", partial(self._save, first), "primary"))
-        self.bar = framed(row(self.copying, STRETCH, *saving))
-        main = column(OutdatedNotice(document), self.bar, self.stack, grow=self.stack)
-        self.setLayout(row(self.side, main, spacing=10, grow=main))
+        saving.append(
+            button(f"Save as {FORMATS[first]}…", partial(self._save, first), "primary", icon="tray-arrow-down")
+        )
+        self.bar = framed(row(STRETCH, *saving))
+        main = column(OutdatedNotice(document), self.stack, self.bar, spacing=16, grow=self.stack)
+        self.setLayout(row(self.side, main, spacing=16, grow=main))
 
     @property
     def _reports(self) -> Reports:

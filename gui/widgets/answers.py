@@ -35,6 +35,8 @@ class AnswersView(FrameView):
 
     def __init__(self) -> None:
         super().__init__("Predictions", AnswersModel)
+        # A reason ends with its value, which a long name must not push out.
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.doubleClicked.connect(self._open_current)
 
     def _open_current(self) -> None:

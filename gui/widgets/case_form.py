@@ -65,12 +65,13 @@ def _open_form(
             f"With {len(names):,} columns, a form would be too long. Paste the row, or open it as a file.",
         )
     form, fields = QFormLayout(), dict[str, Field]()
+    form.setContentsMargins(0, 0, 0, 0)
     for name in names:
         # A number that was cut into classes is still typed as a number.
         column = table[name] if study.recipe.column(name).cuts else study.draft.table[name]
         field = fields[name] = _field(column, typed.get(name, ""))
         title, unit = name_and_unit(name) if column.kind == "number" else (name, "")
-        form.addRow(label(shortened(title, 40)), row(field, label(unit), grow=field) if unit else row(field))
+        form.addRow(label(shortened(title, 70)), row(field, label(unit), grow=field) if unit else row(field))
 
     def classify() -> None:
         typed.update({name: _text_of(field).strip() for name, field in fields.items()})
@@ -84,6 +85,7 @@ def _open_form(
 
     area = scrolled(form, "Values of the case")
     area.setMinimumHeight(min(420, form.sizeHint().height() + 4))
+    area.setMinimumWidth(min(800, form.sizeHint().width() + 24))
     dialog = FormDialog(parent, "One case", sentence, area, "Classify", classify)
     dialog.buttons.insertWidget(0, button("Clear", clear, tip="Empty all fields"))
     dialog.confirm.setEnabled(bool(names))

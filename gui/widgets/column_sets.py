@@ -25,6 +25,8 @@ class SetEditor(QWidget):
         self.name = named(QLineEdit(start.name, placeholderText="Name"), "Name of the set")
         self.list = named(QListWidget(), "Columns of the set")
         self.list.setUniformItemSizes(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         ticked = set(start.columns)
         # A column that is no longer used stays on offer while it is ticked, so that it is not dropped unseen.
         self.items = [QListWidgetItem(name, self.list) for name in dict.fromkeys([*columns, *start.columns])]

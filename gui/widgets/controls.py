@@ -21,6 +21,9 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QStackedWidget,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QWidget,
 )
 
@@ -28,6 +31,7 @@ from gui import icons, text_size
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
+MOST_MEASURED = 200
 Item = QWidget | QLayout | None
 
 
@@ -200,6 +204,21 @@ class Picker(QComboBox):
     @property
     def value(self) -> Any:
         return self._values[self.currentIndex()] if 0 <= self.currentIndex() < len(self._values) else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Qt would cut a long name off in mid-letter. Long names often differ only at their start or their end.
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def showPopup(self) -> None:
+        widest = max(map(self.fontMetrics().horizontalAdvance, self._texts.stringList()[:MOST_MEASURED]), default=0)
+        self.view().setMinimumWidth(min(widest + 3 * self.fontMetrics().height(), self.screen().size().width() // 2))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling a form past a choice must not change it.

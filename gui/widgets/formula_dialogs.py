@@ -1,16 +1,18 @@
 """Building a rule or a formula by pointing, with its text to edit and a preview."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, lru_cache, partial
+from typing import TypeVar
 
 import numpy as np
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFormLayout, QHeaderView, QLineEdit, QWidget
 
 from gui.document import Document
 from gui.widgets.controls import Item, Picker, column, label, link, named, row
 from gui.widgets.form_dialog import FormDialog
 from gui.widgets.rows import RowsModel
-from gui.widgets.tables import GridView
+from gui.widgets.tables import RIGHT, GridView
 from model.data.edits import edited_table
 from model.data.formulas import templates
 from model.data.formulas.columns import inputs_of
@@ -21,12 +23,14 @@ from model.recipe import Formula, Recipe
 from model.words import counted, shortened
 
 PREVIEW_ROWS, MOST_OFFERED_LEVELS = 50, 200
+CHANNEL = "formula preview"
+T = TypeVar("T")
 
 
 def ask_rule(parent: QWidget, document: Document, name: str | None = None) -> None:
     if document.source is None or (table := document.table) is None:
         return
-    source = document.source.table
+    source, recipe = document.source.table, document.recipe
     subject, test = Picker("Column", letters=18), Picker("Test", letters=12)
     value, text = named(QComboBox(editable=True), "Value"), named(QLineEdit(), "Rule")
     value.setMinimumWidth(150)
@@ -47,31 +51,35 @@ def ask_rule(parent: QWidget, document: Document, name: str | None = None) -> No
         value.setEnabled(templates.needs_value(test.value))
         text.setText(templates.rule(table[subject.value], test.value, value.currentText()))
 
-    def changed() -> Recipe:
-        return document.recipe.but(rules=(*document.recipe.shaping.rules, text.text().strip()))
+    def changed(rule: str) -> Recipe:
+        return recipe.but(rules=(*recipe.shaping.rules, rule))
 
-    def rows_left() -> str:
-        if not text.text().strip():
+    @cache
+    def rows_left(rule: str) -> str:
+        if not rule:
             raise InputError("Choose or type a value.")
-        recipe = changed()
-        kept = int(taking_part(edited_table(source, recipe), recipe.shaping.but(left_out_rows=())).sum())
+        kept = int(taking_part(edited_table(source, recipe), changed(rule).shaping.but(left_out_rows=())).sum())
         return f"{kept:,} of {counted(len(source), 'row')} meet the rules."
 
+    def show() -> None:
+        _try_out(document, partial(rows_left, text.text().strip()), preview.setText, preview.setText)
+
     def apply() -> None:
-        rows_left()
-        document.edit(changed())
+        rows_left(text.text().strip())
+        document.edit(changed(text.text().strip()))
 
     subject.picked.connect(offer_tests)
     test.picked.connect(write)
     value.currentTextChanged.connect(write)
-    text.textChanged.connect(lambda: preview.setText(_outcome(rows_left)))
     offer_tests()
-    preview.setText(_outcome(rows_left))
+    text.textChanged.connect(show)
+    show()
     fields = column(row(subject, test, value, grow=subject), row(label("Rule"), text), preview)
     sentence = "Only rows that meet every rule take part. Pick a rule, or type one."
     dialog = FormDialog(parent, "Use only some rows", sentence, fields, "Add the rule", apply)
     for rule in document.recipe.shaping.rules:
         fields.addLayout(_existing(rule, dialog, partial(document.edit, document.recipe.without_rule(rule))))
+    dialog.finished.connect(lambda: document.jobs.cancel(CHANNEL))
     dialog.open()
 
 
@@ -93,7 +101,9 @@ def ask_formula(parent: QWidget, document: Document, name: str | None = None) ->
     title, text = named(QLineEdit(), "Name"), named(QLineEdit(), "Formula")
     message, preview = label(style="quiet", wrap=True), GridView("Preview", RowsModel)
     preview.setMinimumHeight(200)
-    preview.horizontalHeader().setStretchLastSection(True)
+    preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    preview.horizontalHeader().setDefaultAlignment(RIGHT)
 
     def write() -> None:
         second.setEnabled(templates.needs_second(operation.value))
@@ -103,22 +113,34 @@ def ask_formula(parent: QWidget, document: Document, name: str | None = None) ->
                 title.setText(formula.name)
             text.setText(formula.text)
 
-    def changed() -> Recipe:
-        return document.recipe.with_formula(Formula(" ".join(title.text().split()), text.text().strip()))
+    def typed() -> Formula:
+        return Formula(" ".join(title.text().split()), text.text().strip())
 
-    def show() -> str:
+    @lru_cache(maxsize=1)
+    def computed(formula: Formula) -> Table:
+        """The new column, after some of those that it uses."""
+        changed = recipe.with_formula(formula)
+        whole = edited_table(source, changed)
+        shown = [*inputs_of(changed.shaping.formulas, source.by_name)[formula.name][:4], formula.name]
+        return Table(source.origin, source.style, tuple(whole[each] for each in shown))
+
+    def present(part: Table) -> None:
+        assert isinstance(preview.grid, RowsModel)
+        preview.grid.present(part, np.arange(min(len(source), PREVIEW_ROWS)))
+        filled = len(source) - part.columns[-1].missing_count
+        message.setText(f"{counted(filled, 'row')} of {len(source):,} get a value.")
+
+    def complain(complaint: str) -> None:
         assert isinstance(preview.grid, RowsModel)
         preview.grid.present(None)
-        recipe, own = changed(), " ".join(title.text().split())
-        computed = edited_table(source, recipe)
-        shown = [*inputs_of(recipe.shaping.formulas, source.by_name)[own][:4], own]
-        part = Table(source.origin, source.style, tuple(computed[each] for each in shown))
-        preview.grid.present(part, np.arange(min(len(source), PREVIEW_ROWS)))
-        return f"{counted(len(source) - computed[own].missing_count, 'row')} of {len(source):,} get a value."
+        message.setText(complaint)
+
+    def show() -> None:
+        _try_out(document, partial(computed, typed()), present, complain)
 
     def apply() -> None:
-        show()
-        document.edit(changed())
+        computed(typed())
+        document.edit(recipe.with_formula(typed()))
 
     def edit(formula: Formula) -> None:
         title.setText(formula.name)
@@ -129,24 +151,31 @@ def ask_formula(parent: QWidget, document: Document, name: str | None = None) ->
         picker.picked.connect(write)
     write()
     for field in (title, text):
-        field.textChanged.connect(lambda: message.setText(_outcome(show)))
-    message.setText(_outcome(show))
-    fields = column(
-        row(first, operation, second), row(label("Name"), title), row(label("Formula"), text), message, preview
-    )
+        field.textChanged.connect(show)
+    show()
+    form = QFormLayout()
+    form.addRow(label("Name"), title)
+    form.addRow(label("Formula"), text)
+    fields = column(row(first, operation, second), form, message, preview)
     sentence = "Pick columns and an operation, or type a formula. New rows get the same column."
     dialog = FormDialog(parent, "Compute a column", sentence, fields, "Add the column", apply)
     for formula in recipe.shaping.formulas:
         remove = partial(document.edit, recipe.without_formula(formula.name))
         fields.addLayout(_existing(str(formula), dialog, remove, link("Change", partial(edit, formula))))
+    dialog.finished.connect(lambda: document.jobs.cancel(CHANNEL))
     dialog.open()
 
 
-def _outcome(attempt: Callable[[], str]) -> str:
-    try:
-        return attempt()
-    except InputError as error:
-        return str(error)
+def _try_out(
+    document: Document, attempt: Callable[[], T], show: Callable[[T], object], complain: Callable[[str], object]
+) -> None:
+    def failed(error: Exception) -> None:
+        if isinstance(error, InputError):
+            complain(str(error))
+        else:
+            document.failed.emit(error)
+
+    document.jobs.start(CHANNEL, lambda watch: attempt(), show, failed)
 
 
 def _existing(text: str, dialog: FormDialog, remove: Callable[[], object], *others: Item) -> QBoxLayout:

@@ -21,13 +21,14 @@ def match_actions(parent: QWidget, matches: OpenMatches, accept: Accept) -> dict
 
 def ask_matches(parent: QWidget, matches: OpenMatches, accept: Accept) -> None:
     form, pickers = QFormLayout(), dict[str, Picker]()
+    form.setContentsMargins(0, 0, 0, 0)
     for name, proposal in list(matches.proposals.items())[:MOST_ASKED]:
         picker = pickers[name] = Picker(name, letters=20)
         nothing = "Choose…" if name in matches.required else "Not in this file"
         picker.offer({"": nothing} | {own: own for own in matches.headings}, proposal.heading if proposal else "")
         reason = label(proposal.reason if proposal else "", "quiet")
         picker.picked.connect(reason.clear)
-        form.addRow(label(shortened(name, 40)), row(picker, reason, grow=reason))
+        form.addRow(label(shortened(name, 60)), row(picker, reason, grow=reason))
 
     def match() -> None:
         chosen = {name: picker.value or None for name, picker in pickers.items()}

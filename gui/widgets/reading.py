@@ -120,6 +120,7 @@ class ReadingDialog(QDialog):
         self.use.setEnabled(True)
         self.summary.setText(outcome.how_read())
         model.present(outcome, np.arange(min(len(outcome), PREVIEW_ROWS)))
+        self.preview.widen_for_headings()
         self.pickers["sheet"].offer({**AUTOMATIC, **{name: name for name in origin.sheets}}, self.reading.sheet)
         self.pickers["sheet"].setEnabled(bool(origin.sheets))
         self.pickers["separator"].setEnabled(origin.separator is not None)

@@ -1,4 +1,4 @@
-"""What there is to say about new rows: warnings on a coloured ground, and notes quietly below them."""
+"""What there is to say about new rows: warnings on a coloured ground, and quiet notes."""
 
 from collections.abc import Sequence
 
@@ -13,11 +13,13 @@ MOST_LETTERS = 500
 
 
 class Remarks(QWidget):
+    """It shows the notes. Its owner puts `warnings` where they are seen first."""
+
     def __init__(self) -> None:
         super().__init__()
         self.warnings, self.notes = Banner(), label(style="quiet", wrap=True)
         self.more, self._all = link("Show all remarks…", self._show_all), ""
-        self.setLayout(column(self.warnings, row(self.notes, self.more, grow=self.notes), spacing=4))
+        self.setLayout(row(self.notes, self.more, grow=self.notes))
 
     def present(self, warnings: Sequence[str], notes: Sequence[str]) -> None:
         self._all = "\n\n".join([*(f"Warning: {warning}" for warning in warnings), *notes])

@@ -156,6 +156,11 @@ class GridView(QTableView):
             lines[block.top() : block.bottom() + 1] = columns[block.left() : block.right() + 1] = True
         return self.grid.order[lines], np.flatnonzero(columns)
 
+    def widen_for_headings(self) -> None:
+        header = self.horizontalHeader()
+        for place in range(min(header.count(), 200)):
+            self.setColumnWidth(place, max(header.defaultSectionSize(), min(520, header.sectionSizeHint(place))))
+
     def whole(self) -> tuple[np.ndarray, np.ndarray]:
         return self.grid.order, np.arange(len(self.grid.names))
 

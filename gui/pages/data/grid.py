@@ -80,7 +80,7 @@ class TablePanel(Panel):
             model.present(document.table)
             self.view.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(str(len(model.order))) + 18)
             for place, own in enumerate(model.table.columns[:MOST_WIDENED] if model.table else ()):
-                self.view.setColumnWidth(place, self.header.defaultSectionSize() * (3 if own.is_prose else 1))
+                self.view.setColumnWidth(place, self.header.width_for(own))
         elif model.table is not document.table and self.header.sorted_by:
             self._arrange()
         model.table = document.table

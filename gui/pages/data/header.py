@@ -2,12 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from gui import theme
 from gui.document import Document
 from gui.plots.base import Align, small_font, write
+from model.data.column import Column
 from model.data.describe import histogram
 
 ROLE_NAMES = {
@@ -28,6 +29,13 @@ class ColumnHeader(QHeaderView):
         self._histograms: dict[int, np.ndarray] = {}
         self.setSectionsClickable(True)
         self.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("category · to predict") + 8)
+
+    def width_for(self, column: Column) -> int:
+        """Room for its name, up to that of three plain columns."""
+        usual, bold = self.defaultSectionSize(), QFont(self.font())
+        bold.setBold(True)
+        wanted = QFontMetrics(bold).horizontalAdvance(f"{column.name}  ▾  ") + bold.pointSize()
+        return 3 * usual if column.is_prose else min(max(usual, wanted), 3 * usual)
 
     def forget(self) -> None:
         self._histograms.clear()
