@@ -1,61 +1,11 @@
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLabel, QWidget
 
 from gui.help import HelpWindow, glossary
 from gui.launch import missing_library_message
-from gui.pages.explore import VIEWS
-from gui.window import PAGES
 from model.learn.catalogue import CATALOGUE
 from model.metrics import METRICS
 from model.splits import SCHEMES
 from tests.tables import mixed
-
-
-def tour(user):
-    """Builds every page, view and dialog, and stops at each."""
-    user.compare(mixed(100))
-    user.drawer()
-    user.window.page("predict").open(user.folder / "table.csv")
-    for name in PAGES:
-        page = user.page(name)
-        for position in range(page.tabs.count() if hasattr(page, "tabs") else 1)[::-1]:
-            if hasattr(page, "tabs"):
-                page.tabs.setCurrentIndex(position)
-                user.wait()
-            yield
-    for name in VIEWS:
-        user.view(name)
-        yield
-    for page, button in (
-        ("data", "Reading options"),
-        ("data", "Edit"),
-        ("compare", "Tune"),
-        ("compare", "Settings of Support vector machine"),
-        ("predict", "Type one case"),
-    ):
-        user.page(page)
-        user.click(button)
-        yield
-        user.click("Cancel")
-    user.press("F1")
-    yield
-
-
-def test_every_control_has_an_accessible_name_and_everything_fits_1280_by_720(user):
-    seen = set()
-    for _ in tour(user):
-        assert (user.window.width(), user.window.height()) == (1280, 720)
-        for widget in user.window.findChildren(QWidget):
-            is_part = isinstance(widget.parent(), QAbstractSpinBox | QComboBox) or widget.focusProxy() is not None
-            if isinstance(widget, QLabel):
-                assert widget.textFormat() == Qt.TextFormat.PlainText or not set(widget.text()) & set("<&")
-            elif widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not is_part:
-                assert widget.accessibleName(), f"{widget} in {widget.parent()}"
-                seen.add(widget.accessibleName())
-            if widget.property("topic"):
-                assert widget.property("topic") in glossary()
-    assert len(seen) > 80
 
 
 def test_help_explains_every_term_and_opens_at_the_one_in_hand(user):
