@@ -103,7 +103,7 @@ def ask_formula(parent: QWidget, document: Document, name: str | None = None) ->
     preview.setMinimumHeight(200)
     preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
     preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
-    preview.horizontalHeader().setDefaultAlignment(RIGHT)
+    preview.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag(RIGHT))
 
     def write() -> None:
         second.setEnabled(templates.needs_second(operation.value))

@@ -143,7 +143,7 @@ def ask_classes(parent: QWidget, document: Document, name: str) -> None:
     grid.setHorizontalHeaderLabels(["In the file", "Rows", "New name"])
     grid.verticalHeader().hide()
     grid.horizontalHeader().setStretchLastSection(True)
-    grid.horizontalHeader().setDefaultAlignment(LEFT)
+    grid.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag(LEFT))
     grid.setShowGrid(False)
     grid.setWordWrap(False)
     grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
