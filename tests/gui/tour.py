@@ -194,6 +194,7 @@ def main():
             if window.size().toTuple() != size or shown.height() > size[1]:
                 found.append(f"grown to {shown.width()} by {shown.height()}")
             stops.append({"name": name, "appearance": appearance, "class": type(shown).__name__, "flaws": found})
+            print(appearance, name, *found, sep="; ", file=sys.stderr)
             if options.pictures:
                 shown.grab().save(str(options.pictures / f"{appearance} {re.sub(r'[^a-zA-Z ]', '', name)}.png"))
 
