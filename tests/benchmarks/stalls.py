@@ -47,7 +47,7 @@ def main():
     tour = Tour(stage.window, mixed(parser.parse_args().rows))
     print(f"{'Longest stall, in ms':44}{'clock':>8}{'no load':>8}{'CPU':>8}")
     try:
-        for name, action in chain(tour.arrival(), tour.everywhere()):
+        for name, action in chain(tour.arrival(), tour.comparisons(), tour.everywhere()):
             clock, without_load, cpu = longest_stall(stage, action)
             print(f"{name:44}{clock:8.0f}{without_load:8.0f}{cpu:8.0f}", flush=True)
             if without_load > LIMIT_MS:

@@ -84,6 +84,9 @@ class Tour:
         yield "set up", partial(self.document.change, classifiers=specs, validation=validation)
         for place in PAGES:
             yield f"{place}, empty", partial(self.window.go_to, place)
+
+    def comparisons(self):
+        validation = self.document.recipe.fitting.validation
         yield "compared", self.window.compare
         yield "with another seed", partial(self.document.change, validation=validation.but(seed=5))
         yield "compared again", self.window.compare
@@ -183,6 +186,7 @@ def main():
     tour = Tour(window, TABLES[options.table]())
 
     def visit(appearance, way):
+        window.set_appearance(appearance)
         for name, action in way:
             stage.run(action, with_children=False)
             # Each turn of the event loop settles one more level of nested layouts.
@@ -200,9 +204,10 @@ def main():
 
     try:
         for appearance in options.appearances:
-            window.set_appearance(appearance)
             stage.document.load(None)
             visit(appearance, tour.arrival())
+        visit(appearance, tour.comparisons())
+        for appearance in reversed(options.appearances):
             visit(appearance, tour.everywhere())
     finally:
         print(json.dumps({"scale": window.devicePixelRatioF(), "size": size, "stops": stops}))
