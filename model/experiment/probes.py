@@ -134,7 +134,10 @@ def _nodes(tree: Any, model: Model, data: SplitData) -> dict[str, np.ndarray]:
         known, votes = known * model.factors, votes * np.bincount(training_set.classes)
     probabilities = np.zeros((len(votes), data.dataset.class_count))
     probabilities[:, training_set.present] = known / known.sum(1, keepdims=True)
-    answers = data.usual_rule().decide(mixed(probabilities, model.mixture))
+    # Only leaves give answers, so only they follow the calibration.
+    is_leaf = nodes["children_left"] < 0
+    probabilities[is_leaf] = mixed(probabilities[is_leaf], model.mixture)
+    answers = data.usual_rule().decide(probabilities)
     return nodes | {
         "answer": np.searchsorted(training_set.present, answers),
         "shares": votes / votes.sum(1, keepdims=True),
