@@ -173,7 +173,9 @@ def _advice(card: Scorecard, best: str) -> str:
 
 def _which_to_use(card: Scorecard, best: str) -> str:
     simplest = verdict_winner.simplest_of(card.as_good)
-    for_new_rows = sentence(FOR_NEW_ROWS, classifier=in_sentence(card.chosen or best))
+    is_default = card.chosen == card.recommended and card.chosen != card.study.pinned_classifier
+    with_reason = verdict.for_new_rows(card) if is_default else ""
+    for_new_rows = with_reason or sentence(FOR_NEW_ROWS, classifier=in_sentence(card.chosen or best))
     if entry_of(simplest).clarity == entry_of(best).clarity:
         return for_new_rows
     if simplest == card.chosen:

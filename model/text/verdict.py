@@ -70,7 +70,7 @@ def _on_the_scores(card: Scorecard) -> str:
             few_test_rows(card),
         ]
     return " ".join(
-        filter(None, [*sentences, _for_new_rows(card), verdict_check.changes_and_cautions(card.study), awaited(card)])
+        filter(None, [*sentences, for_new_rows(card), verdict_check.changes_and_cautions(card.study), awaited(card)])
     )
 
 
@@ -113,7 +113,7 @@ def rare_factor(card: Scorecard) -> str:
     return next((finding.message for finding in card.study.findings if finding.kind == "rare_factor"), "")
 
 
-def _for_new_rows(card: Scorecard) -> str:
+def for_new_rows(card: Scorecard) -> str:
     if card.recommended is None or card.recommended == card.best or card.study.recipe.viewing.stakes.is_given:
         return ""
     template = CHOSEN_WITHOUT_TEST_FILE if card.result.selection else CHOSEN_FOR_PROBABILITIES

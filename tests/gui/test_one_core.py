@@ -131,7 +131,7 @@ def test_random_edits_in_the_window_give_the_reports_of_the_same_options(user, t
             else:
                 user.wait()
         user.qtbot.waitUntil(lambda: document.draft is not None and document.draft.recipe == document.recipe)
-    user.click("Compare")
+    user.press("Ctrl+R")  # The button reads Stop if a detour has started a run.
     user.click("Export", folder)
 
     options = " ".join(options for _, options in edits).format(folder=folder)
