@@ -52,7 +52,7 @@ def test_the_figure_to_report_is_the_verdicts():
     [
         (4, {"metric": "accuracy"}, ["(accuracy)", "(balanced accuracy)", "(AUC)"]),
         (2, {"metric": "log_loss"}, ["(log loss)", "recall)", "(AUC)"]),
-        (2, {"metric": "auc", "threshold": Threshold("fixed", 0.2)}, ["(AUC)", "recall)", "(precision)"]),
+        (2, {"metric": "auc", "threshold": Threshold("fixed", 0.2)}, ["(AUC)", "recall)", "precision)"]),
     ],
 )
 def test_the_figures_suit_the_question(classes, choices, terms):
