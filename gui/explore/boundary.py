@@ -71,8 +71,6 @@ class BoundaryView(View):
         for side, (slot, figure) in enumerate(zip(self.slider_slots, self.figures, strict=True)):
             self.pair.addLayout(slot, 0, side)
             self.pair.addWidget(figure, 1, side)
-            # On one line, so that a longer title cannot make its plot the smaller one.
-            figure.title.setWordWrap(False)
         settings = row(self.form_slot, self.keep, STRETCH)
         body = column(settings, self.pair, self.legend, self.readout, self.caption, spacing=4, grow=self.pair)
         self.arrange(body, label("Across"), self.across, label("Up"), self.up, label("Side by side with"), self.beside)
@@ -198,6 +196,8 @@ class BoundaryView(View):
         self.legend.present(outcome[0].class_names)
         for figure, plot, chart in zip(self.figures, self.plots, outcome, strict=False):
             figure.describe(chart)
+            # Side by side, a title that wraps must not make its plot the smaller one.
+            figure.title.setMinimumHeight(len(outcome) * figure.title.fontMetrics().lineSpacing())
             if plot.holds_points_of(chart):
                 plot.shade(chart)
             else:

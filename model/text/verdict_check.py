@@ -70,14 +70,14 @@ def _changes(study: Study) -> list[str]:
     return changes + [change for key, change in OTHER_CHANGES.items() if _found(study, *key)]
 
 
-def switched_off(study: Study) -> list[str]:
+def _switched_off(study: Study) -> list[str]:
     """The safeguards that the user did without."""
     switches = {UNSTRATIFIED: study.is_unstratified, UNSCALED: not study.recipe.fitting.scale_numbers}
     return [caution for caution, is_off in switches.items() if is_off]
 
 
 def _cautions(study: Study) -> list[str]:
-    cautions = switched_off(study)
+    cautions = _switched_off(study)
     if used := _found(study, "restates_target", "kept") + _found(study, "identifier", "kept"):
         cautions.append(USED_AGAINST_ADVICE.format(columns=_named(used)))
     if _found(study, "copied_rows", "kept") or _found(study, "repeated_subjects", "kept", "ignored"):

@@ -74,7 +74,8 @@ def test_two_moons_show_a_peak_in_k_and_the_luck_of_one_split(user):
     next(steps)
     user.click("Compare two runs")
     single, five = (own["accuracy"] for _, own in user.dialog.panel.folds.plot.chart.frame().groupby("run"))
-    assert (len(single), len(five)) == (1, 5) and np.ptp(five) > 0.1
+    assert (len(single), len(five)) == (1, 5)
+    assert (five.min(), five.max()) == pytest.approx((0.83, 0.97), abs=0.005)
     assert user.dialog.panel.roc.isVisible()
     user.click("Close")
 
