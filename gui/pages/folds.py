@@ -23,7 +23,6 @@ from model.metrics import METRICS
 from model.words import quoted
 
 MOST_COUNTED_CLASSES = 30
-MANY_CLASSES = 8
 
 
 class Page(ComputedPanel):
@@ -47,7 +46,7 @@ class Page(ComputedPanel):
         named(self.tabs.tabBar(), "Rounds")
         self.tabs.addTab(framed(column(self.counts, margin=4)), "Class counts")
         self.tabs.addTab(framed(column(self.heading, self.table, margin=4, grow=self.table)), "Scores")
-        body = self.body = row(spacing=16)
+        body = row(spacing=16)
         body.addWidget(self.figure, 1)
         body.addWidget(self.tabs, 1)
         self.set_body(body)
@@ -70,7 +69,6 @@ class Page(ComputedPanel):
     def _display(self, outcome: tuple[Study, Predictions | None, FoldMap, Heatmap, pd.DataFrame]) -> None:
         self.study, scored, chart, counts, frame = outcome
         self.counts.present(counts)
-        self.body.setStretch(1, 2 if len(counts.columns) > MANY_CLASSES else 1)
         self.figure.present(chart)
         self.table.present(frame)
         self.table.setColumnWidth(0, min(150, self.table.columnWidth(0)))

@@ -9,7 +9,6 @@ from gui import theme
 from gui.plots.base import Key, text_width, write
 from gui.widgets.controls import named
 from model.charts.shapes import symbol
-from model.words import shortened
 
 RING = Key("ring: a tested row that it gets wrong", "text", "o", hollow=True)
 MARKS = Key("learned from", "muted", "o", hollow=True), Key("tested", "muted", "o"), RING
@@ -24,7 +23,10 @@ class RegionsLegend(QWidget):
         named(self, "Legend")
 
     def present(self, class_names: tuple[str, ...]) -> None:
-        classes = [Key(shortened(name, 24), at, symbol(at)) for at, name in enumerate(class_names[:MOST_CLASSES])]
+        font = self.fontMetrics()
+        # Long names often differ only at their end.
+        names = [font.elidedText(name, Qt.TextElideMode.ElideMiddle, 10 * font.height()) for name in class_names]
+        classes = [Key(name, at, symbol(at)) for at, name in enumerate(names[:MOST_CLASSES])]
         if len(class_names) > MOST_CLASSES:
             classes.append(Key(f"and {len(class_names) - MOST_CLASSES} more", "muted"))
         self.keys = [*classes, *MARKS]
