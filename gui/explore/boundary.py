@@ -127,6 +127,8 @@ class BoundaryView(View):
             self._formed_for = name, spec
             form.edited.connect(self.refresh)
             self.form_slot.addWidget(form)
+            # An empty form gets no place in the layout, and would lie over the plot and take its mouse events.
+            form.setVisible(bool(form.fields))
         self.keep.setVisible(self.form.spec != spec and not ModelName.parse(name).tuned)
         return spec if self.form.spec == spec else self.form.spec.with_settings({})
 
