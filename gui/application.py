@@ -5,7 +5,7 @@ import logging
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -23,6 +23,7 @@ class Application(QApplication):
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         share_interpreter(self)
         self.window = Window()
+        self.window.warmed_up.connect(self.window.build_ahead, Qt.ConnectionType.QueuedConnection)
         for name in argv:
             self.window.storage.open(Path(name))
 

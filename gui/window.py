@@ -4,10 +4,10 @@ import gc
 import importlib
 import logging
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMargins, QRect, QSize, QTimer, QUrl
+from PySide6.QtCore import QByteArray, QMargins, QRect, QSize, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
@@ -56,6 +56,8 @@ LOADED_LATER = ("chardet", "clevercsv", "psutil", "scipy.special", "model.export
 
 
 class Window(QMainWindow):
+    warmed_up = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -136,9 +138,16 @@ class Window(QMainWindow):
             for module in PAGES.values():
                 importlib.import_module(module)
             gc.freeze()
+            self.warmed_up.emit()
             self.document.jobs.start(
                 "warm up", lambda watch: list(map(importlib.import_module, LOADED_LATER)), lambda _: gc.freeze()
             )
+
+    def build_ahead(self, names: Sequence[str] = (Place.DATA, Place.COMPARE, Place.EXPLORE)) -> None:
+        """Builds the costliest pages, one at a time. Building and first showing one in a single step would stall."""
+        if names and not self._may_close:
+            self.page(names[0]).ensurePolished()
+            QTimer.singleShot(20, self, lambda: self.build_ahead(names[1:]))
 
     def page(self, name: str) -> QWidget:
         if name not in self._built:
