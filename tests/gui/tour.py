@@ -81,7 +81,8 @@ class Tour:
         yield "opened", partial(self.window.storage.open, self.folder / "table.csv")
         validation = self.document.recipe.fitting.validation.but(folds=3)
         specs = tuple(map(ModelSpec, self.classifiers))
-        yield "set up", partial(self.document.change, classifiers=specs, validation=validation)
+        recipe = self.document.recipe.with_target(self.target).but(classifiers=specs, validation=validation)
+        yield "set up", partial(self.document.edit, recipe)
         for place in PAGES:
             yield f"{place}, empty", partial(self.window.go_to, place)
 
