@@ -25,12 +25,14 @@ _LOGISTICS_WORDS |= {"technician", "instrument", "fold", "split", "wave", "sessi
 
 def guess_target(table: Table) -> str:
     """A column of a few classes, by preference one that is named like an outcome or stands last or first."""
+    # Taking every nth row would see one class only, where the classes take turns.
+    sample = np.random.default_rng(0).permutation(len(table))[:4_000]
 
     def merit(position: int) -> float:
         column = table.columns[position]
         named = _merit_of_name(column.name)
         placed = 3 * (position == last) + 1.5 * (position == 0)
-        head = column.as_floats(slice(None, None, max(1, len(column) // 2_000)))
+        head = column.as_floats(sample)
         filled = head[~np.isnan(head)]
         distinct, empty = len(np.unique(filled)), 1 - len(filled) / len(head)
         if empty > 0.4 and named >= 0 and (named or position == 0) and is_written_once(column):
