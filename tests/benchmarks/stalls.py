@@ -2,6 +2,7 @@
 
 A stall is one turn of the event loop. Its time on the clock grows with the machine's load, so two more are given:
 the clock less the time that the window's thread stood in line for a core (Linux only), and that thread's CPU time.
+The last stop opens a file that does not exist, so its error is expected.
 """
 
 import argparse

@@ -25,6 +25,7 @@ from gui.widgets.column_sets import ask_sets
 from gui.widgets.formula_dialogs import ask_formula, ask_rule
 from gui.widgets.remarks import Remarks
 from gui.window import PAGES
+from model.errors import InputError
 from model.recipe import ModelSpec, Stakes
 from tests.benchmarks.measure import Stage
 from tests.gui.flaws import flaws
@@ -181,6 +182,7 @@ def main():
     options, stage, stops = parser.parse_args(), Stage(), []
     window, crashes = stage.window, []
     sys.excepthook = lambda *error: (crashes.append(repr(error[1])), sys.__excepthook__(*error))
+    stage.document.failed.connect(lambda error: isinstance(error, InputError) or crashes.append(repr(error)))
     room = window.screen().size()
     size = room.width(), room.height() - FRAME_HEIGHT
     window.resize(*size)
