@@ -50,7 +50,7 @@ class Page(ComputedPanel):
         self.classifier.picked.connect(lambda name: document.change(chosen=name))
         self.title = named(QLineEdit(), "Title")
         self.title.editingFinished.connect(lambda: self._change(title=self.title.text()))
-        self.lines, self.boxes = column(spacing=4), dict[str, QCheckBox]()
+        self.lines, self.boxes = column(spacing=2), dict[str, QCheckBox]()
         fields = (
             ("Written for", self.audience),
             ("Title", self.title),

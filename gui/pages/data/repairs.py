@@ -34,7 +34,7 @@ KINDS: dict[Kind, str] = {
     "text": "Free text",
 }
 FILLS: dict[Fill, str] = {"median": "The middle value (median)", "mean": "The mean", "zero": "Zero"}
-MOST_RENAMED, SHOWN_LEVELS = 1_000, 12
+MOST_RENAMED, SHOWN_LEVELS = 1_000, 9
 
 
 def fill_column_menu(menu: QMenu, parent: QWidget, document: Document, names: list[str]) -> None:
