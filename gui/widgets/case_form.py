@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QLocale, QSize, Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from gui.document import Document
@@ -30,7 +30,9 @@ class _TickList(QListWidget):
         self.separator = ticks.separator
         for option in ticks.options:
             is_ticked = f"{self.separator}{option}{self.separator}" in f"{self.separator}{text}{self.separator}"
-            QListWidgetItem(option, self).setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+            item = QListWidgetItem(option, self)
+            item.setSizeHint(QSize(0, 3 * self.fontMetrics().height() // 2))
+            item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
         self.setFixedHeight(min(self.count(), 8) * self.sizeHintForRow(0) + 2 * self.frameWidth() + 4)
 
     def text(self) -> str:

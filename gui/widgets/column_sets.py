@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gui.document import Document
@@ -31,6 +31,7 @@ class SetEditor(QWidget):
         # A column that is no longer used stays on offer while it is ticked, so that it is not dropped unseen.
         self.items = [QListWidgetItem(name, self.list) for name in dict.fromkeys([*columns, *start.columns])]
         for item in self.items:
+            item.setSizeHint(QSize(0, 3 * self.fontMetrics().height() // 2))
             item.setCheckState(Qt.CheckState.Checked if item.text() in ticked else Qt.CheckState.Unchecked)
         links = row(
             link("All", partial(self._tick_shown, Qt.CheckState.Checked)),
