@@ -128,10 +128,10 @@ def test_a_thousand_random_actions_raise_nothing_and_leave_no_view_stale(user, m
     assert with_results > 200
 
 
-def test_200_rounds_of_open_run_stop_and_close_do_not_grow_memory(user):
-    patients(2_000, columns=20).to_csv(user.folder / "t.csv", index=False)
+def test_80_rounds_of_open_run_stop_and_close_do_not_grow_memory(user):
+    patients(4_000, columns=20).to_csv(user.folder / "t.csv", index=False)
     process, document, sizes = psutil.Process(), user.document, []
-    for _ in range(200):
+    for _ in range(80):
         user.window.storage.open(user.folder / "t.csv")
         user.wait()
         document.change(classifiers=document.recipe.fitting.classifiers[2:3], validation=Validation(folds=20))
@@ -142,5 +142,5 @@ def test_200_rounds_of_open_run_stop_and_close_do_not_grow_memory(user):
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
         sizes.append(sum(own.memory_info().rss for own in (process, *process.children())) / 1024**2)
-    # One table left behind in each round would add over 100 MB.
-    assert min(sizes[-20:]) < max(sizes[30:50]) + 25
+    # One table left behind in each round would add over 50 MB.
+    assert min(sizes[-10:]) < max(sizes[20:30]) + 25

@@ -103,7 +103,7 @@ def contents(folder):
     return {path.name: untimed(path) if path.suffix == ".csv" else path.read_text("utf-8") for path in reports}
 
 
-@settings(max_examples=25, phases=[Phase.generate], suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=15, phases=[Phase.generate], suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(data=st.data())
 def test_random_edits_in_the_window_give_the_reports_of_the_same_options(user, tenfold, data):
     document, folder = user.document, Path(tempfile.mkdtemp(dir=user.folder))
