@@ -209,7 +209,7 @@ class Page(ComputedPanel):
         empty(self.why)
         # A text's marked words are its explanation already.
         has_chart = is_one_case and not classified.marked
-        self.rows.setMaximumHeight(5 * self.fontMetrics().height() if has_chart else self.maximumHeight())
+        self.rows.setMaximumHeight(6 * self.fontMetrics().height() if has_chart else self.maximumHeight())
         if has_chart:
             self.why.addWidget(CasePanel(self.document, *self.reasons.case(0)))
 

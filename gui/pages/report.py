@@ -64,6 +64,7 @@ class Page(ComputedPanel):
         self.preview = named(QTextBrowser(openLinks=False), "Preview")
         self.preview.setStyleSheet("QTextBrowser { background: white; color: #1c2430; }")
         self.preview.document().setDocumentMargin(28)
+        self.preview.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.copying = framed(
             row(
                 *(
