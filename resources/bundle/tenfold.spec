@@ -135,6 +135,8 @@ data = [
     for path in (ROOT / "resources").glob(pattern)
 ]
 data += collect_data_files("chardet")
+# python-docx reaches its templates through "parts/..", so that folder has to exist.
+data += collect_data_files("docx", include_py_files=True, includes=["templates/*.*", "parts/__init__.py"])
 data += collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"])
 for name in ("scikit-learn", "lightgbm", "numpy", "scipy", "pandas"):
     data += copy_metadata(name)
