@@ -11,9 +11,8 @@ import numpy as np
 
 from model.cli.choices import conversions_of, matches_of, reading_of, run_recipe, table_recipe
 from model.cli.column_sets import with_given_sets
-from model.cli.opening import opened, setup_origins
+from model.cli.opening import opened, project_origin, setup_origins
 from model.cli.stakes import stakes_of
-from model.data.cells import Origin
 from model.data.check.finding import Finding
 from model.data.edits import edited_table
 from model.data.headings import with_test_matches
@@ -146,7 +145,7 @@ def predict(options: Namespace, pool: Pool) -> int:
         table = blank_table(card.study)
     else:
         table = read_table(options.data, reading_of(options), watch, card.study.draft.source.table)
-    protected = [*session.origins, table.origin, Origin(options.project.name, "project", str(options.project))]
+    protected = [*session.origins, table.origin, project_origin(options.project)]
     check_destinations([options.out], protected)
     conversions, classified = conversions_of(options, card.study.draft.table), None
     matches = matches_of(options, card.study.draft.source.table, table)
@@ -166,10 +165,7 @@ def predict(options: Namespace, pool: Pool) -> int:
         _say(f"Warning: {caution}")
     if classified.advice:
         _say(classified.advice)
-    for remark in classified.remarks:
-        _say(f"- {remark}")
-    if project.damage:
-        _warn(f"{project.damage} The latest run that could be read was used.")
+    _print_remarks(classified.remarks, project)
     return 0
 
 
@@ -178,17 +174,14 @@ def calculator(options: Namespace, pool: Pool) -> int:
     if options.out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The calculator is a web page, so its name must end in .html, unlike {options.out.name}.")
     session = Session(project := _with_results(options.project, watch))
-    protected = [*session.origins, Origin(options.project.name, "project", str(options.project))]
+    protected = [*session.origins, project_origin(options.project)]
     check_destinations([options.out], protected)
     made = make_calculator(session.stored_card(), options.classifier, pool, watch)
     if options.classifier not in (None, made.classifier):
         raise InputError(made.remarks[0], f"--classifier {made.classifier}")
     write_files({options.out: text_writer(made.page)}, protected)
     _say(f"The calculator is in {options.out}")
-    for remark in made.remarks:
-        _say(f"- {remark}")
-    if project.damage:
-        _warn(f"{project.damage} The latest run that could be read was used.")
+    _print_remarks(made.remarks, project)
     return 0
 
 
@@ -246,6 +239,13 @@ def _say(text: str) -> None:
     for line in text.split("\n"):
         indent = "  " if line.startswith("- ") else ""
         print(textwrap.fill(line, 100, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False))
+
+
+def _print_remarks(remarks: Sequence[str], project: Project) -> None:
+    for remark in remarks:
+        _say(f"- {remark}")
+    if project.damage:
+        _warn(f"{project.damage} The latest run that could be read was used.")
 
 
 def _print_findings(findings: Sequence[Finding]) -> None:

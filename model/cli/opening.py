@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from functools import partial
+from pathlib import Path
 
 from model.cli.choices import reading_of
 from model.data.cells import Origin
@@ -32,9 +33,13 @@ def opened(options: Namespace, watch: Watch) -> tuple[Table, Recipe]:
     return table, recipe
 
 
+def project_origin(path: Path) -> Origin:
+    return Origin(path.name, "project", str(path))
+
+
 def setup_origins(options: Namespace) -> list[Origin]:
     """No report may overwrite the project that gave the setup."""
-    return [Origin(options.like.name, "project", str(options.like))] if options.like else []
+    return [project_origin(options.like)] if options.like else []
 
 
 def _with_join(table: Table, reading: Reading, options: Namespace, watch: Watch) -> Table:

@@ -72,14 +72,22 @@ class Preparation:
 
 
 def best_features(preparation: Preparation, values: np.ndarray, classes: np.ndarray, count: int) -> np.ndarray:
-    return np.sort(np.argsort(-feature_merits(preparation, values, classes), kind="stable")[:count])
+    return places_of_best(feature_merits(preparation, values, classes), count)
+
+
+def places_of_best(merits: np.ndarray, count: int) -> np.ndarray:
+    return np.sort(np.argsort(-merits, kind="stable")[:count])
+
+
+def f_statistics(matrix: Matrix, classes: np.ndarray) -> np.ndarray:
+    from sklearn.feature_selection import f_classif
+
+    return np.nan_to_num(f_classif(matrix, classes)[0])
 
 
 def feature_merits(preparation: Preparation, values: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """The F statistic on the training rows; a category counts as its most telling level."""
-    from sklearn.feature_selection import f_classif
-
-    scores = np.nan_to_num(f_classif(preparation.matrix(values, "scaled", is_training=True), classes)[0])
+    scores = f_statistics(preparation.matrix(values, "scaled", is_training=True), classes)
     merits = np.zeros(len(preparation.features))
     np.maximum.at(merits, [term.feature for term in preparation.terms("scaled")], scores)
     return merits

@@ -8,6 +8,7 @@ import numpy as np
 
 from model.learn.classifier import Classifier, Estimator, Training
 from model.learn.classifiers.trees import boosted, both_classes
+from model.learn.prepare import f_statistics, places_of_best
 
 STAGES = (0.25, 0.5, 1.0)
 MOST_COLUMNS = 150
@@ -53,10 +54,7 @@ def within_budget(training: Training) -> tuple[Training, np.ndarray, str]:
         training = training.at_most(most_rows)[0]
         limits.append(f"a sample of {most_rows:,} rows")
     if len(columns) > MOST_COLUMNS:
-        from sklearn.feature_selection import f_classif
-
-        merits = np.nan_to_num(f_classif(training.matrix, training.classes)[0])
-        columns = np.sort(np.argsort(-merits, kind="stable")[:MOST_COLUMNS])
+        columns = places_of_best(f_statistics(training.matrix, training.classes), MOST_COLUMNS)
         limits.append(f"the {MOST_COLUMNS} most telling columns")
     note = f"Scaled down: some members learned from {' and '.join(limits)}." if limits else ""
     return training.with_columns(columns), columns, note
